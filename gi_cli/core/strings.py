@@ -1,0 +1,217 @@
+"""Many strings of symbols in one flat array."""
+
+from collections.abc import Iterable, Sequence
+from typing import final
+
+from librt.strings import isspace
+from librt.vecs import append, vec
+from mypy_extensions import i32, i64
+
+from gi_cli.core.arrays import filled
+from gi_cli.progress import beat
+
+
+@final
+class Strings:
+    """String i is `data[starts[i]:starts[i + 1]]`. Each item indexes `symbols`, which is sorted."""
+
+    def __init__(self, symbols: tuple[str, ...], data: vec[i32], starts: vec[i32]) -> None:
+        self.symbols = symbols
+        self.data = data
+        self.starts = starts
+        self.size: i64 = len(starts) - 1
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __reduce__(self) -> tuple[object, tuple[object, ...]]:
+        return _unpickled, (self.symbols, packed(self.data), packed(self.starts))
+
+    def length(self, i: i64) -> i64:
+        return i64(self.starts[i + 1] - self.starts[i])
+
+    def longest(self) -> i64:
+        """The index of the first longest string, or -1 if there are none."""
+        best: i64 = -1
+        for i in range(self.size):
+            if best < 0 or self.length(i) > self.length(best):
+                best = i
+        return best
+
+    def codes(self, i: i64) -> vec[i32]:
+        return self.data[i64(self.starts[i]) : i64(self.starts[i + 1])]
+
+    def word(self, i: i64) -> tuple[str, ...]:
+        return tuple([self.symbols[code] for code in self.codes(i)])
+
+    def words(self) -> list[tuple[str, ...]]:
+        return [self.word(i) for i in range(self.size)]
+
+    def codes_in(self, numbers: dict[str, int]) -> vec[i32]:
+        """For each symbol, its number in another alphabet, or -1."""
+        return vec[i32]([numbers.get(symbol, -1) for symbol in self.symbols])
+
+    def select(self, rows: vec[i32]) -> "Strings":
+        """These strings only, over the symbols that they use."""
+        data = vec[i32]()
+        starts = vec[i32]([0])
+        for row in rows:
+            for at in range(i64(self.starts[i64(row)]), i64(self.starts[i64(row) + 1])):
+                data = append(data, self.data[at])
+            starts = append(starts, i32(len(data)))
+        return in_symbol_order(list(self.symbols), data, starts)
+
+    def renamed(self, names: dict[str, str]) -> "Strings":
+        """Each symbol replaced by its new name. A symbol that has none is erased."""
+        kept = sorted(set(names.values()))
+        numbers = {name: i for i, name in enumerate(kept)}
+        codes = vec[i32]([numbers[names[symbol]] if symbol in names else -1 for symbol in self.symbols])
+        data = vec[i32](capacity=len(self.data))
+        starts = filled(self.size + 1, 0)
+        for i in range(self.size):
+            for at in range(i64(self.starts[i]), i64(self.starts[i + 1])):
+                code = codes[i64(self.data[at])]
+                if code >= 0:
+                    data = append(data, code)
+            starts[i + 1] = i32(len(data))
+        return in_symbol_order(kept, data, starts)
+
+    def first_copies(self) -> vec[i32]:
+        """For each string, the index of the first string that equals it."""
+        mask: i64 = 15
+        while mask < 2 * self.size:
+            mask = 2 * mask + 1
+        slots = filled(mask + 1, -1)
+        first = filled(self.size, 0)
+        for i in range(self.size):
+            if i & 0xFFFF == 0:
+                beat()
+            mixed: i64 = 1
+            for at in range(i64(self.starts[i]), i64(self.starts[i + 1])):
+                mixed = ((mixed + i64(self.data[at]) + 1) & 0xFFFFFFFF) * 0x5BD1E995
+                mixed ^= mixed >> 29
+            slot = mixed & mask
+            while slots[slot] >= 0 and not self._equal(i64(slots[slot]), i):
+                slot = (slot + 1) & mask
+            if slots[slot] < 0:
+                slots[slot] = i32(i)
+            first[i] = slots[slot]
+        return first
+
+    def distinct(self) -> tuple[vec[i32], vec[i32]]:
+        """The index of each distinct string's first copy, in order, and how many copies it has."""
+        copies = filled(self.size, 0)
+        for row in self.first_copies():
+            copies[i64(row)] += 1
+        rows = vec[i32]()
+        counts = vec[i32]()
+        for i in range(self.size):
+            if copies[i] > 0:
+                rows = append(rows, i32(i))
+                counts = append(counts, copies[i])
+        return rows, counts
+
+    def _equal(self, i: i64, j: i64) -> bool:
+        return self.length(i) == self.length(j) and self.codes(i) == self.codes(j)
+
+
+def packed(values: vec[i32]) -> bytes:
+    """A vec does not pickle; its bytes do."""
+    return bytes(memoryview(values))
+
+
+def unpacked(raw: bytes) -> vec[i32]:
+    return vec[i32](memoryview(raw).cast("i"))
+
+
+def _unpickled(symbols: tuple[str, ...], data: bytes, starts: bytes) -> Strings:
+    return Strings(symbols, unpacked(data), unpacked(starts))
+
+
+def in_symbol_order(names: list[str], data: vec[i32], starts: vec[i32]) -> Strings:
+    """Strings from `data` that indexes `names`, in any order. Renumbers `data` in place and drops unused names."""
+    codes = filled(len(names), -1)
+    for code in data:
+        codes[i64(code)] = 0
+    used = sorted([(name, i) for i, name in enumerate(names) if codes[i] == 0])
+    for rank, (_, i) in enumerate(used):
+        codes[i] = rank
+    for at in range(len(data)):
+        data[at] = codes[i64(data[at])]
+    return Strings(tuple([name for name, _ in used]), data, starts)
+
+
+@final
+class Encoder:
+    """Collects strings, given as text or as symbols, into `Strings`."""
+
+    def __init__(self, capacity: i64 = 0) -> None:
+        self.names: list[str] = []
+        self.numbers: dict[str, int] = {}
+        self.by_point = filled(0x800, -1)  # spares a dict look-up for a one-character symbol of the common scripts
+        self.data = vec[i32](capacity=capacity)
+        self.starts = vec[i32]([0])
+
+    def _number(self, symbol: str) -> i32:
+        number = self.numbers.get(symbol)
+        if number is None:
+            number = self.numbers[symbol] = len(self.names)
+            self.names.append(symbol)
+        return i32(number)
+
+    def _point(self, point: i64) -> i32:
+        if point >= 0x800:
+            return self._number(chr(point))
+        if self.by_point[point] < 0:
+            self.by_point[point] = self._number(chr(point))
+        return self.by_point[point]
+
+    def _end(self, length: i64) -> None:
+        self.starts = append(self.starts, i32(length))
+        if len(self.starts) & 0x3FFF == 0:
+            beat()
+
+    def add_points(self, texts: list[str]) -> None:
+        """One symbol a code point."""
+        data = self.data
+        for text in texts:
+            for at in range(i64(len(text))):
+                data = append(data, self._point(ord(text[at])))
+            self._end(len(data))
+        self.data = data
+
+    def add_words(self, texts: list[str]) -> None:
+        """One symbol a run of characters between white space."""
+        data = self.data
+        for text in texts:
+            length: i64 = len(text)
+            begin: i64 = 0
+            for at in range(length + 1):
+                if at < length:
+                    point: i32 = ord(text[at])
+                    if point != 32 and (32 < point < 127 or not isspace(point)):
+                        continue
+                if at == begin + 1:
+                    data = append(data, self._point(ord(text[begin])))
+                elif at > begin:
+                    data = append(data, self._number(text[begin:at]))
+                begin = at + 1
+            self._end(len(data))
+        self.data = data
+
+    def add_symbols(self, words: Iterable[Sequence[str]]) -> None:
+        data = self.data
+        for word in words:
+            for symbol in word:
+                data = append(data, self._number(symbol))
+            self._end(len(data))
+        self.data = data
+
+    def finish(self) -> Strings:
+        return in_symbol_order(self.names, self.data, self.starts)
+
+
+def strings_of(words: Iterable[Sequence[str]]) -> Strings:
+    encoder = Encoder()
+    encoder.add_symbols(words)
+    return encoder.finish()

@@ -1,0 +1,1 @@
+"""The learners, one module a paper. `registry` lists them, and `entry` says what a learner is."""

@@ -1,0 +1,45 @@
+"""Compiles gi_cli/core with mypyc. Where no C compiler works, the same files are installed to run interpreted."""
+
+import shlex
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from os import environ
+from pathlib import Path
+
+from setuptools import Extension, setup
+
+
+def can_compile() -> bool:
+    """Whether a C compiler and Python's headers are here. An error in the core itself must still fail the build."""
+    compiler = environ.get("CC") or sysconfig.get_config_var("CC")
+    if not compiler:
+        return False
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "probe.c").write_text("#include <Python.h>\n")
+        command = [*shlex.split(compiler), "-I", sysconfig.get_path("include"), "-c", "probe.c"]
+        try:
+            return subprocess.run(command, cwd=folder, capture_output=True).returncode == 0
+        except OSError:
+            return False
+
+
+def extensions() -> list[Extension]:
+    if not can_compile():
+        print("gi: no working C compiler, so the core will run interpreted", file=sys.stderr)
+        return []
+    from mypyc.build import mypycify
+
+    sources = sorted(str(path) for path in Path("gi_cli/core").rglob("*.py") if path.name != "__init__.py")
+    # The build environment holds none of the layers above the core, nor their libraries.
+    flags = ["--config-file=", "--follow-imports=skip", "--ignore-missing-imports", "--cache-dir=build/mypyc-cache"]
+    # One library a module: a command loads only what it uses, and an edit recompiles only its own file.
+    modules: list[Extension] = mypycify([*flags, *sources], separate=True, debug_level="0")
+    for module in modules:
+        # Inlining within a module, and floating point that rounds as the interpreter's does.
+        module.extra_compile_args = [*module.extra_compile_args, "-fno-semantic-interposition", "-ffp-contract=off"]
+    return modules
+
+
+setup(ext_modules=extensions())
