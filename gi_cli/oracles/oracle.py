@@ -1,0 +1,295 @@
+"""The membership question that learners ask: cached, counted, limited, and checked for signs of a broken oracle."""
+
+import os
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from os import PathLike
+from time import monotonic
+from typing import TYPE_CHECKING, Any
+
+from gi_cli import progress
+from gi_cli.errors import GiError, LimitError, counted
+from gi_cli.models.base import Model
+from gi_cli.oracles.cache import CacheFile
+from gi_cli.oracles.sources import Answer, Command, Failure, PythonFunction, Respondent, clipped, encoded
+from gi_cli.sample import POSITIVE, Sample
+from gi_cli.tokens import Tokenizer, Word, quoted
+
+if TYPE_CHECKING:
+    from gi_cli.oracles.function import Rejections
+
+OracleSource = Model | PythonFunction | Command | Callable[[str], Any]
+
+MAX_SAVED = 1_000  # inputs that crash the oracle
+POLL_SECONDS = 0.05
+
+
+class QueryLimit(LimitError):
+    """No more questions may be asked. A learner catches this, and returns its best model so far."""
+
+
+class _ModelRespondent(Respondent):
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self.name = f"a {model.kind} model"
+
+    def ask(self, text: str) -> Answer:
+        return self._model.accepts(text)
+
+    def complaint(self, text: str) -> str:
+        return self._model.reason(self._model.tokens.split(text))
+
+    def fingerprint(self) -> int:
+        return zlib.crc32(encoded(f"{self._model.symbols} {self._model.sizes()}"))
+
+
+class Oracle:
+    """Call it with a word. `many` asks a batch, in parallel where it can; `text` and `texts` take joined words.
+
+    `model` is the oracle's model, if it is one. `alphabet` starts as that model's symbols, and may be assigned.
+    A learner that stops at a time limit sets `expired` to `run.expired`; its questions then raise `QueryLimit`.
+    """
+
+    def __init__(
+        self,
+        respondent: Respondent,
+        tokens: Tokenizer,
+        *,
+        model: Model | None,
+        cache: CacheFile | None,
+        max_queries: int | None,
+        suffix: str,
+        crashes: str | PathLike[str] | None,
+    ) -> None:
+        self.tokens = tokens
+        self.model = model
+        self.alphabet: Word = model.symbols if model else ()
+        self.expired: Callable[[], bool] = lambda: False
+        self.limited = False  # whether --max-queries has refused a question
+        self._respondent = respondent
+        self._join = {"chars": "".join, "exact": "".join, "words": " ".join}.get(tokens.mode, tokens.join)
+        # A model that splits text as we do is given the symbols themselves, which may not survive joining.
+        self._member = model.member if model and model.tokens == tokens else None
+        self._answers: dict[str, bool] = {}
+        self._cache = cache
+        self._stored = cache.answers if cache else {}
+        self._reused = 0
+        self._max_queries = self._allowed = sys.maxsize if max_queries is None else max_queries
+        self._next_poll = 0.0
+        self._failures: dict[str, Failure] = {}
+        self._suffix = suffix
+        self._crashes = crashes
+        self._remarks: list[str] = []
+
+    @property
+    def queries(self) -> int:
+        """How many distinct strings have been asked about."""
+        return len(self._answers)
+
+    @property
+    def remaining(self) -> int:
+        """How many more new questions --max-queries allows."""
+        return self._allowed
+
+    def __call__(self, word: Word) -> bool:
+        text = self._join(word)
+        verdict = self._answers.get(text)
+        return self._ask(text, word) if verdict is None else verdict
+
+    def text(self, text: str) -> bool:
+        verdict = self._answers.get(text)
+        return self._ask(text, None) if verdict is None else verdict
+
+    def many(self, words: Iterable[Word]) -> list[bool]:
+        return list(map(self, words)) if self._member else self.texts(map(self._join, words))
+
+    def texts(self, texts: Iterable[str]) -> list[bool]:
+        asked = list(texts)
+        new = [text for text in dict.fromkeys(asked) if text not in self._answers and text not in self._stored]
+        del new[self._allowed :]
+        if len(new) > 1:
+            self._poll()
+            for text, answer in zip(new, self._respondent.ask_all(new), strict=True):
+                self._record(text, answer)
+                if monotonic() > self._next_poll:
+                    self._poll()
+        return list(map(self.text, asked))
+
+    def known(self, word: Word) -> bool | None:
+        """The answer, if this run has already asked for it."""
+        return self._answers.get(self._join(word))
+
+    def _ask(self, text: str, word: Word | None) -> bool:
+        if monotonic() > self._next_poll:
+            self._poll()
+        if text in self._stored:
+            self._reused += 1
+            return self._remember(text, self._stored[text])
+        if not self._allowed:
+            self.limited = True
+            raise QueryLimit(f"no result within --max-queries {self._max_queries:,}; raise it")
+        if self._member is None or word is None:
+            return self._record(text, self._respondent.ask(text))
+        return self._record(text, self._member(word))
+
+    def _record(self, text: str, answer: Answer) -> bool:
+        self._allowed -= 1
+        if self._cache:
+            self._cache.add(text, answer)
+        return self._remember(text, answer)
+
+    def _remember(self, text: str, answer: Answer) -> bool:
+        if answer is not True and answer is not False:
+            self._failures[text] = answer
+            self._save(text)
+            answer = False
+        self._answers[text] = answer
+        return answer
+
+    def _poll(self) -> None:
+        if self._cache:
+            self._cache.flush()
+        if self.expired():
+            raise QueryLimit("no result within the time limit; raise --time-limit")
+        progress.report(counted(self.queries, "query", "queries"))
+        self._next_poll = monotonic() + POLL_SECONDS
+
+    def _save(self, text: str) -> None:
+        if len(self._failures) > MAX_SAVED:
+            return
+        if self._crashes is None:
+            import tempfile
+
+            self._crashes = tempfile.mkdtemp(prefix="gi-crashes-")
+        data = encoded(text)
+        try:
+            os.makedirs(self._crashes, exist_ok=True)
+            with open(os.path.join(self._crashes, f"{len(data)}-{zlib.crc32(data):08x}{self._suffix}"), "wb") as file:
+                file.write(data)
+        except OSError as error:
+            raise GiError(f"{self._crashes}: cannot save an input that crashed the oracle: {error.strerror}") from None
+
+    def check_sample(self, sample: Sample) -> None:
+        """Refuse an oracle that fails on a labelled string, or contradicts it. Spends at most half of --max-queries."""
+        sample = sample.labelled
+        words = sample.words()
+        rows = list({(word, sample.labels[row]): row for row, word in reversed(list(enumerate(words)))}.values())
+        rows.sort()
+        fresh = [row for row in rows if self._join(words[row]) not in self._stored]
+        if unchecked := set(fresh[(self._allowed + 1) // 2 :]):
+            self._remarks.append(f"--max-queries left {counted(len(unchecked), 'sample')} unchecked by the oracle")
+            rows = [row for row in rows if row not in unchecked]
+        for batch in (rows[:1], *(rows[at : at + 32] for at in range(1, len(rows), 32))):  # so as to fail early
+            for row, verdict in zip(batch, self.many(words[row] for row in batch), strict=True):
+                text = self._join(words[row])
+                if text in self._failures or verdict != (sample.labels[row] == POSITIVE):
+                    raise GiError(f"{sample.where(row)}: {self._objection(text)}")
+
+    def _objection(self, text: str) -> str:
+        shown = quoted(clipped(text, 60))
+        if failure := self._failures.get(text):
+            cure = failure.cure or "mend the oracle, or remove the string"
+            return f"on the sample {shown}, the oracle {failure.cause}; {cure}"
+        if self._answers[text]:
+            return f"the oracle accepts the negative sample {shown}; correct the label or the oracle"
+        return f"the oracle rejects the sample {shown}{self._complaint(text)}; check the oracle, and --tokens"
+
+    def _complaint(self, text: str) -> str:
+        complaint = self._respondent.complaint(text)
+        return f" ({complaint})" if complaint else ""
+
+    def check_verdicts(self) -> None:
+        """Refuse a function or command that has given one verdict to everything, a few odd strings included."""
+        verdicts = set(self._answers.values())
+        if self.model or len(verdicts) != 1:
+            return
+        first, asked = next(iter(self._answers)), counted(self.queries, "query", "queries")
+        if len(self._failures) == self.queries:
+            cause, cure = self._failures[first]
+            raise GiError(
+                f"the oracle failed on all {asked}: on {quoted(clipped(first, 60))} it {cause}; " + (cure or "mend it")
+            )
+        accepts = verdicts.pop()
+        summary = f"the oracle {'accepted' if accepts else 'rejected'} all {asked}"
+        if self.limited:
+            self._remarks.append(f"{summary}; check that it works")
+            return
+        probes = [
+            "",
+            "\x01)?",
+            self._join((*self.alphabet, "\x01", "]")),
+            *(self._join((a,)) for a in self.alphabet[:20]),
+        ]
+        if any((self._respondent.ask(probe) is True) != accepts for probe in probes[: self._allowed]):
+            return
+        if accepts:
+            raise GiError(f"{summary}, and nonsense too; check that it reads the query, and says no to a bad one")
+        raise GiError(f"{summary}{self._complaint(first)}; check it and the alphabet, or give a sample of members")
+
+    def notes(self) -> list[str]:
+        """What the user should hear about the run's questions."""
+        notes = list(self._remarks)
+        if self.limited:
+            notes.append(f"stopped at --max-queries {self._max_queries:,}: this is the best model so far")
+        if self._cache and self._reused:
+            edited = "; the oracle's code has changed since, so delete the file if its language has too"
+            notes.append(f"{counted(self._reused, 'answer')} came from {self._cache.path}{edited * self._cache.edited}")
+        if self._failures:
+            cause, cure = next(iter(self._failures.values()))
+            saved = f"the first {MAX_SAVED:,} inputs" if len(self._failures) > MAX_SAVED else "the inputs"
+            notes.append(
+                f"the oracle crashed or hung on {counted(len(self._failures), 'query', 'queries')}, taken as no; "
+                f"{saved} are saved in {self._crashes}. On the first it {cause}" + (f"; {cure}" if cure else "")
+            )
+        return notes
+
+
+@contextmanager
+def open_oracle(
+    source: OracleSource,
+    tokens: Tokenizer,
+    *,
+    reject_on: "Rejections" = None,
+    timeout: float = 10.0,
+    cache: str | PathLike[str] | None = None,
+    max_queries: int | None = None,
+    jobs: int = 1,
+    suffix: str = "",
+    crashes: str | PathLike[str] | None = None,
+) -> Iterator[Oracle]:
+    """An oracle for strings that `tokens` joins. `suffix` is that of a command's query file.
+
+    Inputs that crash it are saved in the folder `crashes`, or else in a new temporary one. While a Python function is
+    open, standard output goes to standard error, so print results after the block.
+    """
+    if not timeout > 0:
+        raise GiError(f"--oracle-timeout must be above 0 seconds, not {timeout!r}")
+    if max_queries is not None and max_queries < 1:
+        raise GiError(f"--max-queries must be at least 1, not {max_queries!r}")
+    if reject_on and isinstance(source, Model | Command):
+        raise GiError("--reject-on applies only to a Python function, given with --oracle-py")
+    with ExitStack() as stack:
+        respondent: Respondent
+        if isinstance(source, Model):
+            respondent = _ModelRespondent(source)
+        elif isinstance(source, Command):
+            from gi_cli.oracles.command import CommandRespondent
+
+            respondent = CommandRespondent(source.line, suffix, timeout, jobs, stack)
+        elif isinstance(source, PythonFunction) or callable(source):
+            from gi_cli.oracles.function import FunctionRespondent
+
+            respondent = FunctionRespondent(source, reject_on, timeout, stack)
+        else:
+            raise GiError(f"an oracle is a model, a function, a PythonFunction or a Command, not {source!r}")
+        yield Oracle(
+            respondent,
+            tokens,
+            model=source if isinstance(source, Model) else None,
+            cache=None if cache is None else CacheFile(cache, respondent, stack),
+            max_queries=max_queries,
+            suffix=suffix,
+            crashes=crashes,
+        )
