@@ -33,9 +33,11 @@ def extensions() -> list[Extension]:
 
     sources = sorted(str(path) for path in Path("gi_cli/core").rglob("*.py") if path.name != "__init__.py")
     # The build environment holds none of the layers above the core, nor their libraries.
-    flags = ["--config-file=", "--follow-imports=skip", "--ignore-missing-imports", "--cache-dir=build/mypyc-cache"]
-    # One library a module: a command loads only what it uses, and an edit recompiles only its own file.
-    modules: list[Extension] = mypycify([*flags, *sources], separate=True, debug_level="0")
+    flags = ["--config-file=", "--follow-imports=skip", "--ignore-missing-imports"]
+    # mypyc's own cache crashes when a changed module reads a native attribute of an unchanged one, so start afresh.
+    with tempfile.TemporaryDirectory() as cache:
+        # One library a module: a command loads only what it uses, and an edit recompiles only its own file.
+        modules: list[Extension] = mypycify([*flags, f"--cache-dir={cache}", *sources], separate=True, debug_level="0")
     for module in modules:
         # Inlining within a module, and floating point that rounds as the interpreter's does.
         module.extra_compile_args = [*module.extra_compile_args, "-fno-semantic-interposition", "-ffp-contract=off"]

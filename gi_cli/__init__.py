@@ -1,3 +1,14 @@
-"""Grammatical inference: learn automata, grammars and concept lattices from examples."""
+"""Grammatical inference: learn automata, grammars and concept lattices from examples.
+
+>>> import gi_cli
+>>> gi_cli.learn("0rev", ["ac", "abc"]).accepts("abbc")
+True
+"""
 
 __version__ = "0.1.0"
+
+from gi_cli.api import compare, learn, load
+from gi_cli.errors import GiError
+from gi_cli.models.base import Model
+
+__all__ = ["GiError", "Model", "compare", "learn", "load"]

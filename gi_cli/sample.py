@@ -8,15 +8,25 @@ from mypy_extensions import i32
 
 from gi_cli.core.strings import Strings, packed, unpacked
 from gi_cli.errors import GiError, counted
-from gi_cli.tokens import MODES, Tokenizer, Word, quoted
+from gi_cli.tokens import EMPTY, MODES, Text, Tokenizer, Word, one_line, quoted
 
 NEGATIVE, POSITIVE, UNLABELLED = 0, 1, 2
 
 
 class Origin:
-    """Where each row of a sample came from: `files` gives each file's name and row count, in order."""
+    """Where each row of a sample came from: `files` gives each file's name and row count, in order.
 
-    def __init__(self, files: Sequence[tuple[str, int]], lines: vec[i32], ids: Sequence[str | None] = ()) -> None:
+    `texts` are the rows as they were written, if the reader was asked to keep them.
+    """
+
+    def __init__(
+        self,
+        files: Sequence[tuple[str, int]],
+        lines: vec[i32],
+        ids: Sequence[str | None] = (),
+        texts: Sequence[Text] = (),
+    ) -> None:
+        self.texts = texts
         self.files = files
         self.lines = lines
         self.ids = ids
@@ -46,8 +56,8 @@ def _unpickled_origin(files: Sequence[tuple[str, int]], lines: bytes, ids: Seque
 class Sample:
     """One row for each occurrence of a string: repeats are rows of their own, and `distinct` counts them.
 
-    `labels` holds a byte a row. `columns` are the reader's options that a model should record, and `remarks` are what
-    the reader has to tell the user.
+    `labels` holds a byte a row. `columns` are the reader's options that a model should record, `formats` are those
+    that it read, and `remarks` are what it has to tell the user.
     """
 
     def __init__(
@@ -59,6 +69,7 @@ class Sample:
         *,
         columns: Mapping[str, str] | None = None,
         remarks: Sequence[str] = (),
+        formats: Sequence[str] = (),
         rows: Sequence[int] | None = None,
     ) -> None:
         self.strings = strings
@@ -67,6 +78,7 @@ class Sample:
         self.origin = origin
         self.columns = columns or {}
         self.remarks = remarks
+        self.formats = formats
         self._rows = range(len(strings)) if rows is None else rows  # this sample's rows in `origin`
 
     def __len__(self) -> int:
@@ -85,6 +97,16 @@ class Sample:
 
     def id(self, row: int) -> str | int:
         return self.origin.id(self._rows[row])
+
+    def text(self, row: int) -> Text:
+        """The row as JSON output gives it: as it was written, if that was kept, and in `list` mode as its symbols."""
+        written = self.origin.texts[self._rows[row]] if self.origin.texts else None
+        return written if isinstance(written, str) and self.tokens.mode != "list" else self.tokens.value(self.word(row))
+
+    def shown(self, row: int) -> str:
+        """The row as text output gives it, on one line."""
+        text = self.text(row)
+        return (one_line(text) or EMPTY) if isinstance(text, str) else self.tokens.show(text)
 
     def where(self, row: int) -> str:
         return self.origin.where(self._rows[row])
@@ -142,7 +164,13 @@ class Sample:
 
     def describe(self) -> str:
         """`2 samples, 3 symbols (characters)`."""
-        others = [(self.labels.count(NEGATIVE), "negative"), (self.labels.count(UNLABELLED), "unlabelled")]
-        kinds = ", ".join(f"{count:,} {name}" for count, name in others if count)
-        rows = counted(len(self), "sample") + (f" ({kinds})" if kinds else "")
+        others = {
+            "negative": self.labels.count(NEGATIVE),
+            "unlabelled": self.labels.count(UNLABELLED),
+            "empty": self.strings.count_empty(),
+        }
+        kinds = [f"{count:,} {name}" for name, count in others.items() if count]
+        if set(self.formats) - {"text"}:
+            kinds.insert(0, " and ".join(self.formats))
+        rows = counted(len(self), "sample") + (f" ({', '.join(kinds)})" if kinds else "")
         return f"{rows}, {counted(len(self.symbols), 'symbol')} ({MODES[self.tokens.mode]})"

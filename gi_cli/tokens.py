@@ -92,7 +92,7 @@ class Tokenizer(NamedTuple):
 
     def show(self, word: Sequence[str]) -> str:
         """A string for people, on one line: `ε` when empty, and quoted when it holds a control character."""
-        return one_line(self.join(word)) or EMPTY
+        return one_line(self.join(word)) if word else EMPTY
 
 
 def _matches(pattern: str, text: str) -> list[str]:

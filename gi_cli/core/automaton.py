@@ -25,6 +25,9 @@ class Automaton:
     def __reduce__(self) -> tuple[object, tuple[object, ...]]:
         return _unpickled, (packed(self.first), packed(self.symbol), packed(self.target), packed(self.final))
 
+    def arcs(self, state: int) -> range:
+        return range(self.first[state], self.first[state + 1])
+
     def arc(self, state: i32, symbol: i32) -> i64:
         """The index of the arc that leaves `state` on `symbol`, or -1."""
         low = i64(self.first[i64(state)])

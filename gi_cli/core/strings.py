@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import final
 
 from librt.strings import isspace
-from librt.vecs import append, vec
+from librt.vecs import append, extend, vec
 from mypy_extensions import i32, i64
 
-from gi_cli.core.arrays import filled
+from gi_cli.core.arrays import filled, picked
 from gi_cli.progress import beat
 
 
@@ -37,6 +37,13 @@ class Strings:
             if best < 0 or self.length(i) > self.length(best):
                 best = i
         return best
+
+    def count_empty(self) -> int:
+        count: i64 = 0
+        for i in range(self.size):
+            if self.length(i) == 0:
+                count += 1
+        return count
 
     def codes(self, i: i64) -> vec[i32]:
         return self.data[i64(self.starts[i]) : i64(self.starts[i + 1])]
@@ -215,3 +222,18 @@ def strings_of(words: Iterable[Sequence[str]]) -> Strings:
     encoder = Encoder()
     encoder.add_symbols(words)
     return encoder.finish()
+
+
+def joined(parts: list[Strings]) -> Strings:
+    """The strings of each part in turn, over all their symbols."""
+    if len(parts) == 1:
+        return parts[0]
+    symbols = tuple(sorted({symbol for part in parts for symbol in part.symbols}))
+    numbers = {symbol: number for number, symbol in enumerate(symbols)}
+    data = vec[i32]()
+    starts = vec[i32]([0])
+    for part in parts:
+        for row in range(part.size):
+            starts = append(starts, i32(len(data)) + part.starts[row + 1])
+        data = extend(data, picked(part.codes_in(numbers), part.data))
+    return Strings(symbols, data, starts)

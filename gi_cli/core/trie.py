@@ -5,7 +5,7 @@ from typing import final
 from librt.vecs import append, vec
 from mypy_extensions import i32, i64
 
-from gi_cli.core.arrays import filled, identity, sort_range
+from gi_cli.core.arrays import filled, grouped, identity, sort_range
 from gi_cli.core.strings import Strings
 from gi_cli.progress import beat
 
@@ -91,3 +91,14 @@ class PrefixTree:
         for node in self.end:
             count[i64(node)] += 1
         return count
+
+
+def shortlex_rows(strings: Strings) -> vec[i32]:
+    """One row for each distinct string, shortest first and then in symbol order."""
+    tree = PrefixTree(strings)
+    first, order = grouped(tree.end, tree.size)
+    rows = vec[i32]()
+    for node in range(tree.size):
+        if first[node] < first[node + 1]:
+            rows = append(rows, order[i64(first[node])])
+    return rows

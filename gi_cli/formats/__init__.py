@@ -1,0 +1,1 @@
+"""One module a format: samples in, and models in and out."""

@@ -9,6 +9,14 @@ KINDS = {
     "dfa": "dfa:Dfa",
     "factors": "factors:Factors",
     "factor-sets": "factor_sets:FactorSets",
+    "pfa": "pfa:Pfa",
+    "cfg": "cfg:Cfg",
+    "mcfg": "mcfg:Mcfg",
+    "cbfg": "cbfg:Cbfg",
+    "dlg": "dlg:Dlg",
+    "lattice": "lattice:Lattice",
+    "classes": "classes:Classes",
+    "classed": "classed:Classed",
 }
 
 

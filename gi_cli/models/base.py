@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from gi_cli.models.dfa import Dfa
 
 MAX_TRIED = 2_000_000  # strings that a model with no better way may test, to list its members
-PICTURE_NODES = 40
+PICTURE_NODES = 50
 
 
 class Outlets(Protocol):

@@ -1,0 +1,1 @@
+"""Text tables, trees, pictures and pages. Whatever users wrote stays literal text in each."""

@@ -1,0 +1,3 @@
+from gi_cli.cli.main import main
+
+main()

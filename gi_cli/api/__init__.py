@@ -1,0 +1,61 @@
+"""The Python API. Each function imports what it needs when it is called, so that `gi accept` starts at once."""
+
+from collections.abc import Callable
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+from gi_cli.models.base import Comparison, Model
+
+if TYPE_CHECKING:
+    from gi_cli.formats.samples import Data
+
+
+def learn(
+    algorithm: str = "auto",
+    data: "Data | None" = None,
+    *more: "Data",
+    tell: Callable[[str], None] | None = None,
+    **options: Any,
+) -> Model:
+    """Learn a model. `data` is a file or folder, strings, lists of symbols, or a mapping from strings to counts.
+
+    The keywords are the options of `gi learn`, with underscores. `negative` is data too, and `oracle` is a model or a
+    function from a string to a bool. `tell` is given the summary, a line at a time.
+    """
+    from gi_cli.api.learning import learn
+
+    return learn(algorithm, [] if data is None else [data, *more], tell, **options)
+
+
+def load(path: str | PathLike[str]) -> Model:
+    """Read and check a model file. No code runs."""
+    from gi_cli.formats import modelfile
+
+    return modelfile.load(path)
+
+
+def compare(one: Model, other: Model, **options: int) -> Comparison:
+    """Whether two models are equal, or a shortest string on which they differ. Takes `max_length`."""
+    from gi_cli.analysis.comparison import compare
+
+    return compare(one, other, **options)
+
+
+class _Outlets:
+    def save(self, model: Model, path: str | PathLike[str]) -> None:
+        from gi_cli.formats import files, modelfile
+
+        files.write_file(path, modelfile.chunks(model))
+
+    def draw(self, model: Model, path: str | PathLike[str]) -> None:
+        from gi_cli.render import layout
+
+        layout.draw(model, path)
+
+    def svg(self, model: Model) -> str:
+        from gi_cli.render import layout
+
+        return layout.model_picture(model, "svg")[0].decode()
+
+
+Model.outlets = _Outlets()

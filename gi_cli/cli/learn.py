@@ -1,0 +1,79 @@
+from typing import Any
+
+import click
+
+import gi_cli
+from gi_cli.api.learning import JOBS, SEED, TIME_LIMIT
+from gi_cli.cli.options import FILE, F, learner_option, reader_options
+from gi_cli.cli.oracle_options import oracle_arguments, oracle_options
+from gi_cli.cli.output import emit, emit_tables, tell
+from gi_cli.errors import GiError
+from gi_cli.formats import modelfile
+from gi_cli.formats.files import check_output, suffix_of
+from gi_cli.learners.registry import LEARNERS, owners
+
+FORMS = {".dot": "dot", ".gv": "dot", ".txt": "table"}
+PICTURES = (".svg", ".png", ".pdf")
+
+
+def own_options(command: F) -> F:
+    for takers in reversed(owners().values()):
+        first = next(iter(takers.values()))
+        helps = {option.help for option in takers.values()}
+        text = f"For {', '.join(takers)}. " + (first.help if len(helps) == 1 else "See `gi algos NAME`.")
+        command = learner_option(first, text)(command)
+    return command
+
+
+@click.command()
+@click.argument("samples", metavar="[SAMPLE]...", nargs=-1, type=FILE)
+@click.option(
+    "--algo",
+    default="auto",
+    metavar="NAME",
+    shell_complete=lambda ctx, param, begun: [name for name in ("auto", *LEARNERS) if name.startswith(begun)],
+    help="The learner; `gi algos` lists them.  [default: auto]",
+)
+@click.option("-o", "--output", type=FILE, help="Write here, not to standard output.")
+@click.option("--to", type=click.Choice(["yaml", "table", "dot"]), help="[default: by the suffix of -o, or yaml]")
+@click.option("--negative", type=FILE, help="Strings that are not in the language.")
+@click.option("--steps", type=click.Path(), metavar="FOLDER", help="Write each merge and its reason here.")
+@learner_option(SEED)
+@learner_option(JOBS)
+@learner_option(TIME_LIMIT)
+@reader_options
+@oracle_options
+@own_options
+def command(samples: tuple[str, ...], algo: str, output: str | None, to: str | None, **options: Any) -> None:
+    """Learn a model from samples or an oracle."""
+    suffix = suffix_of(output or "")
+    if output:
+        if suffix in PICTURES and not to:
+            raise GiError(f"{output}: learn writes a model; save it as .yaml, then `gi draw MODEL -o {output}`")
+        listed = [
+            name for name, takers in owners().items() if next(iter(takers.values())).type in ("strings", "contexts")
+        ]
+        oracle_files = [
+            options["oracle_model"],
+            options["oracle_cache"],
+            (options["oracle_py"] or "").rpartition(":")[0],
+        ]
+        check_output(output, [*samples, *oracle_files, *(options[name] for name in ("negative", *listed))])
+    options |= oracle_arguments(options)
+    lines: list[str] = []
+    model = gi_cli.learn(algo, *samples, tell=lines.append, **options)
+    form = to or FORMS.get(suffix, "yaml")
+    if form == "yaml":
+        emit(modelfile.chunks(model), output)
+    elif form == "dot":
+        from gi_cli.render.layout import model_picture
+
+        emit([model_picture(model, "dot")[0].decode()], output)
+    elif output:
+        from gi_cli.render.text import table_lines
+
+        emit(table_lines(model.tables()), output)
+    else:
+        emit_tables(model.tables())
+    for line in lines:
+        tell(line)

@@ -1,0 +1,108 @@
+"""The `gi` command: finds the subcommand, and turns every failure into one message and an exit status."""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import NoReturn
+
+import click
+
+import gi_cli
+from gi_cli.cli.status import status_line
+from gi_cli.core import is_compiled
+from gi_cli.errors import GiError
+
+COMMANDS = (
+    "learn",
+    "accept",
+    "draw",
+    "show",
+    "generate",
+    "compare",
+    "parse",
+    "score",
+    "eval",
+    "table",
+    "adjuncts",
+    "evidence",
+    "rank",
+    "export",
+    "import",
+    "algos",
+)
+ERROR, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
+
+
+class Commands(click.Group):
+    """Imports a command's module only when it is used."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for name in COMMANDS if self.get_command(ctx, name)]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        module = f"gi_cli.cli.{'import_' if cmd_name == 'import' else cmd_name}"
+        if cmd_name not in COMMANDS or not find_spec(module):
+            return None
+        command: click.Command = import_module(module).command
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        """Click would turn these two into status 1, which means no."""
+        try:
+            with status_line():
+                return super().invoke(ctx)
+        except KeyboardInterrupt:
+            click.echo("gi: interrupted", err=True)
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            ctx.exit(BROKEN_PIPE)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(gi_cli.__version__, message=f"gi %(version)s ({'compiled' if is_compiled() else 'interpreted'})")
+def gi() -> None:
+    """Learn automata, grammars and concept lattices from examples.
+
+    \b
+      gi learn --algo 0rev samples.txt > grammar.yaml
+      gi accept grammar.yaml "abbc"
+      gi draw grammar.yaml -o out.svg
+
+    The exit status is 0 for yes or done, 1 for no, and 2 for an error.
+    """
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    try:
+        status = gi.main(arguments, "gi", standalone_mode=False)
+        return status if isinstance(status, int) else 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return ERROR
+    except click.UsageError as error:
+        message = f"{error.format_message()}\nSee `{error.ctx.command_path if error.ctx else 'gi'} --help`."
+    except (GiError, click.ClickException) as error:
+        message = str(error)
+    except OSError as error:
+        message = f"{error.filename or 'cannot write the output'}: {error.strerror or error}"
+    except MemoryError:
+        message = "out of memory; use a smaller sample or stricter options"
+    except Exception as error:
+        if os.environ.get("GI_TRACEBACK"):
+            raise
+        message = f"internal error: {error!r:.300}\nThis is a fault in gi. GI_TRACEBACK=1 shows where."
+    click.echo(f"gi: {message}", err=True)
+    return ERROR
+
+
+def main() -> NoReturn:
+    # A run is short, and builds millions of objects but few cycles: frequent collection would only rescan them.
+    gc.set_threshold(200_000, 50, 1000)
+    status = run()
+    if status > 1:  # output that could not be written must not be tried again at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    gc.freeze()
+    sys.exit(status)
