@@ -8,6 +8,10 @@ import yaml
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "samples"
+AWKWARD = [
+    *("<C-v>", "\\", "&amp;", "[i]", "[/b]", "00:00", "a:b:c", "no", "007", "<s>", "^", "$", "S", '"', "'", "#", "|"),
+    *("ε", "⋊", "a b", "\\N", "\x1b[0m", "\n", "\u2028", "\x85", "é", "😀"),
+]
 CASES = yaml.load((ROOT / "tests/data/cases.yaml").read_text(encoding="utf-8"), yaml.CSafeLoader)["cases"]
 
 
