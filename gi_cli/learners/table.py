@@ -72,7 +72,7 @@ class ContextTable:
         self._oracle = source if isinstance(source, Oracle) else None
         self._sample = [] if isinstance(source, Oracle) else list(dict.fromkeys(source))
         self._rows: dict[Word, int] = {}
-        self._filled: dict[Word, int] = {}  # how many contexts each row covers, when there is an oracle
+        self._filled: dict[Word, int] = {}  # the cells of each row that the oracle has answered
         self.add_strings(strings)
         self.add_contexts(contexts)
 
@@ -116,32 +116,31 @@ class ContextTable:
                         middle = word[start:end]
                         self._rows[middle] = self._rows.get(middle, 0) | 1 << rights[right]
 
-    def row(self, word: Word) -> int:
-        if self._oracle and self._filled.get(word, 0) < len(self.contexts):
-            self._fill(self._oracle, [word])
-        return self._rows.get(word, 0)
+    def row(self, word: Word, within: int = -1) -> int:
+        """`within` keeps only those contexts, and spares the queries for the others."""
+        within &= (1 << len(self.contexts)) - 1
+        if self._oracle and within & ~self._filled.get(word, 0):
+            self._fill(self._oracle, [word], within)
+        return self._rows.get(word, 0) & within
 
     def rows(self, words: Iterable[Word] | None = None) -> list[int]:
         """The rows of `words`, or else of K. Their missing cells are asked together."""
         wanted = self.strings if words is None else list(words)
         if self._oracle:
-            width = len(self.contexts)
-            missing = [word for word in dict.fromkeys(wanted) if self._filled.get(word, 0) < width]
-            step = _BATCH // (width + 1) + 1
+            full = self.full
+            missing = [word for word in dict.fromkeys(wanted) if self._filled.get(word, 0) != full]
+            step = _BATCH // (len(self.contexts) + 1) + 1
             for at in range(0, len(missing), step):
-                self._fill(self._oracle, missing[at : at + step])
+                self._fill(self._oracle, missing[at : at + step], full)
         return [self._rows.get(word, 0) for word in wanted]
 
-    def _fill(self, oracle: Oracle, words: list[Word]) -> None:
-        cells = (left + w + right for w in words for left, right in self.contexts[self._filled.get(w, 0) :])
-        verdicts = iter(oracle.many(cells))
-        for word in words:
-            row = self._rows.get(word, 0)
-            for number in range(self._filled.get(word, 0), len(self.contexts)):
-                if next(verdicts):
-                    row |= 1 << number
-            self._rows[word] = row
-            self._filled[word] = len(self.contexts)
+    def _fill(self, oracle: Oracle, words: list[Word], within: int) -> None:
+        gaps = [(word, list(bits(within & ~self._filled.get(word, 0)))) for word in words]
+        around = self.contexts
+        verdicts = iter(oracle.many(around[i][0] + word + around[i][1] for word, places in gaps for i in places))
+        for word, places in gaps:
+            self._rows[word] = self._rows.get(word, 0) | sum(1 << i for i in places if next(verdicts))
+            self._filled[word] = self._filled.get(word, 0) | within
 
     def columns(self) -> list[int]:
         """For each context, the strings of K that fit it: bit i stands for `strings[i]`."""

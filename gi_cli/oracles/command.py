@@ -33,6 +33,7 @@ class CommandRespondent(Respondent):
         self._suffix = suffix
         self._timeout = timeout
         self._jobs = jobs
+        self.parallel = jobs > 1
         self._running: set[subprocess.Popen[bytes]] = set()
         self._closed = False
         self._folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="gi-", ignore_cleanup_errors=True))
@@ -49,9 +50,6 @@ class CommandRespondent(Respondent):
         return _verdict(self._status(text, subprocess.DEVNULL), self._timeout)
 
     def ask_all(self, texts: Iterable[str]) -> Iterator[Answer]:
-        if self._jobs == 1:
-            yield from map(self.ask, texts)
-            return
         ahead: deque[Future[Answer]] = deque()  # a short queue, so that a stopped run leaves little work behind
         for text in texts:
             ahead.append(self._pool.submit(self.ask, text))

@@ -67,6 +67,7 @@ class Oracle:
         self.model = model
         self.alphabet: Word = model.symbols if model else ()
         self.expired: Callable[[], bool] = lambda: False
+        self.negatives: list[Word] = []  # those of the sample that was checked
         self.limited = False  # whether --max-queries has refused a question
         self._respondent = respondent
         self._join = {"chars": "".join, "exact": "".join, "words": " ".join}.get(tokens.mode, tokens.join)
@@ -76,7 +77,9 @@ class Oracle:
         self._cache = cache
         self._stored = cache.answers if cache else {}
         self._reused = 0
+        self._told = 0
         self._max_queries = self._allowed = sys.maxsize if max_queries is None else max_queries
+        self._limit_name = "--max-queries"
         self._next_poll = 0.0
         self._failures: dict[str, Failure] = {}
         self._suffix = suffix
@@ -86,12 +89,18 @@ class Oracle:
     @property
     def queries(self) -> int:
         """How many distinct strings have been asked about."""
-        return len(self._answers)
+        return len(self._answers) - self._told
 
     @property
     def remaining(self) -> int:
         """How many more new questions --max-queries allows."""
         return self._allowed
+
+    def limit_by_default(self, queries: int) -> None:
+        """Stand in for --max-queries if the user set none. For a learner that never ends on the wrong language."""
+        if self._max_queries == sys.maxsize:
+            self._max_queries = self._allowed = queries
+            self._limit_name = "the default --max-queries"
 
     def __call__(self, word: Word) -> bool:
         text = self._join(word)
@@ -103,13 +112,13 @@ class Oracle:
         return self._ask(text, None) if verdict is None else verdict
 
     def many(self, words: Iterable[Word]) -> list[bool]:
-        return list(map(self, words)) if self._member else self.texts(map(self._join, words))
+        return self.texts(map(self._join, words)) if self._respondent.parallel else list(map(self, words))
 
     def texts(self, texts: Iterable[str]) -> list[bool]:
         asked = list(texts)
         new = [text for text in dict.fromkeys(asked) if text not in self._answers and text not in self._stored]
         del new[self._allowed :]
-        if len(new) > 1:
+        if self._respondent.parallel and len(new) > 1:
             self._poll()
             for text, answer in zip(new, self._respondent.ask_all(new), strict=True):
                 self._record(text, answer)
@@ -121,6 +130,12 @@ class Oracle:
         """The answer, if this run has already asked for it."""
         return self._answers.get(self._join(word))
 
+    def tell(self, word: Word, verdict: bool) -> None:
+        """Keep an answer that came without asking, as that of a counterexample does."""
+        if self.known(word) is None:
+            self._answers[self._join(word)] = verdict
+            self._told += 1
+
     def _ask(self, text: str, word: Word | None) -> bool:
         if monotonic() > self._next_poll:
             self._poll()
@@ -129,7 +144,7 @@ class Oracle:
             return self._remember(text, self._stored[text])
         if not self._allowed:
             self.limited = True
-            raise QueryLimit(f"no result within --max-queries {self._max_queries:,}; raise it")
+            raise QueryLimit(f"no result within {self._limit_name} {self._max_queries:,}; raise it")
         if self._member is None or word is None:
             return self._record(text, self._respondent.ask(text))
         return self._record(text, self._member(word))
@@ -175,6 +190,7 @@ class Oracle:
         """Refuse an oracle that fails on a labelled string, or contradicts it. Spends at most half of --max-queries."""
         sample = sample.labelled
         words = sample.words()
+        self.negatives = sample.negatives.words()
         rows = list({(word, sample.labels[row]): row for row, word in reversed(list(enumerate(words)))}.values())
         rows.sort()
         fresh = [row for row in rows if self._join(words[row]) not in self._stored]
@@ -232,7 +248,7 @@ class Oracle:
         """What the user should hear about the run's questions."""
         notes = list(self._remarks)
         if self.limited:
-            notes.append(f"stopped at --max-queries {self._max_queries:,}: this is the best model so far")
+            notes.append(f"stopped at {self._limit_name} {self._max_queries:,}: this is the best model so far")
         if self._cache and self._reused:
             edited = "; the oracle's code has changed since, so delete the file if its language has too"
             notes.append(f"{counted(self._reused, 'answer')} came from {self._cache.path}{edited * self._cache.edited}")

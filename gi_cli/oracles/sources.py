@@ -34,6 +34,7 @@ class Respondent(ABC):
 
     name: str
     files: Sequence[str] = ()
+    parallel = False  # whether `ask_all` is quicker than asking in turn
 
     @abstractmethod
     def ask(self, text: str) -> Answer: ...
