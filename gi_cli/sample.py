@@ -8,7 +8,7 @@ from mypy_extensions import i32
 
 from gi_cli.core.strings import Strings, packed, unpacked
 from gi_cli.errors import GiError, counted
-from gi_cli.tokens import EMPTY, MODES, Text, Tokenizer, Word, one_line, quoted
+from gi_cli.tokens import EMPTY, MODES, Text, Texts, Tokenizer, Word, one_line, quoted
 
 NEGATIVE, POSITIVE, UNLABELLED = 0, 1, 2
 
@@ -24,7 +24,7 @@ class Origin:
         files: Sequence[tuple[str, int]],
         lines: vec[i32],
         ids: Sequence[str | None] = (),
-        texts: Sequence[Text] = (),
+        texts: Texts = (),
     ) -> None:
         self.texts = texts
         self.files = files

@@ -6,7 +6,8 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gi_cli.core.strings import Encoder, Strings
+from gi_cli.core.spans import Spans, spans_of
+from gi_cli.core.strings import Strings, strings_of
 from gi_cli.errors import GiError
 
 Word = tuple[str, ...]
@@ -14,6 +15,8 @@ Word = tuple[str, ...]
 
 Text = str | Sequence[str]
 """A string as users give it: text still to be split, or its symbols."""
+
+Texts = Sequence[Text] | Spans
 
 MODES = {"chars": "characters", "words": "words", "exact": "code points", "list": "list items"}
 EMPTY = "ε"
@@ -46,34 +49,26 @@ class Tokenizer(NamedTuple):
         text = text.strip()
         return tuple(text if text.isascii() else _matches(r"\X", text))
 
-    def encode(self, texts: Sequence[Text]) -> Strings:
+    def encode(self, texts: Texts) -> Strings:
         """`split` for many strings at once, at native speed where the text allows."""
-        if self.mode != "list" and not self.split_punctuation and set(map(type, texts)) == {str}:
-            lines: list[str] = list(texts)  # type: ignore[arg-type]
-            encoder = Encoder()
+        spans = as_spans(texts)
+        if spans is None and not isinstance(texts, Spans) and str not in set(map(type, texts)):
+            return self._normalised(strings_of(texts))
+        if spans is not None and self.mode != "list" and not self.split_punctuation:
             if self.mode == "words":
-                encoder.add_words(lines)
-            else:
-                encoder.add_points(lines)
-            strings = encoder.finish()
-            if self._is_settled(strings.symbols, lines):
-                return strings
-            if self.mode == "words":
-                return strings.renamed({symbol: self._normal(symbol) for symbol in strings.symbols})
-        encoder = Encoder()
-        encoder.add_symbols(map(self.split, texts))
-        return encoder.finish()
+                return self._normalised(spans.words())
+            strings = (spans.stripped() if self.mode == "chars" else spans).points()
+            alphabet = "".join(strings.symbols)
+            joining = (
+                self.mode == "chars" and ("\r" in alphabet or not alphabet.isascii()) and _matches(_JOINING, alphabet)
+            )
+            if not joining and (alphabet.isascii() or self._normal(alphabet) == alphabet):
+                return self._normalised(strings)
+        return strings_of(map(self.split, texts))
 
-    def _is_settled(self, symbols: Word, lines: list[str]) -> bool:
-        """Whether splitting the raw lines at code points or blanks gave what `split` would have."""
-        if any(self._normal(symbol) != symbol for symbol in symbols):
-            return False
-        if self.mode != "chars":
-            return True
-        alphabet = "".join(symbols)
-        if not alphabet.isascii() and _matches(_JOINING, alphabet):
-            return False
-        return not any(map(str.isspace, symbols)) or all(line == line.strip() for line in lines)
+    def _normalised(self, strings: Strings) -> Strings:
+        names = {symbol: self._normal(symbol) for symbol in strings.symbols}
+        return strings if tuple(names.values()) == strings.symbols else strings.renamed(names)
 
     def _normal(self, text: str) -> str:
         if self.lowercase:
@@ -93,6 +88,14 @@ class Tokenizer(NamedTuple):
     def show(self, word: Sequence[str]) -> str:
         """A string for people, on one line: `ε` when empty, and quoted when it holds a control character."""
         return one_line(self.join(word)) if word else EMPTY
+
+
+def as_spans(texts: Texts) -> Spans | None:
+    """The texts as spans, unless some are already split."""
+    if isinstance(texts, Spans):
+        return texts
+    plain = [text for text in texts if isinstance(text, str)]
+    return spans_of(plain) if len(plain) == len(texts) else None
 
 
 def _matches(pattern: str, text: str) -> list[str]:

@@ -7,12 +7,13 @@ import click
 import gi_cli
 from gi_cli.cli.options import json_option, model_argument, reading_from, strings_for, strings_options
 from gi_cli.cli.output import emit, emit_json, tell
-from gi_cli.core.lines import verdict_lines
+from gi_cli.core.spans import Spans, spans_of
 from gi_cli.models.base import Model
 from gi_cli.sample import Sample
 from gi_cli.tokens import EMPTY
 
 MAX_EXPLAINED = 10
+CHUNK = 2_000
 
 
 @click.command()
@@ -27,7 +28,7 @@ def command(model_path: str, strings: tuple[str, ...], files: tuple[str, ...], a
     if as_json:
         emit_json(_records(model, sample, verdicts))
     else:
-        emit([_lines(sample, verdicts)])
+        emit(_lines(sample, verdicts))
         rejected = verdicts.count(0)
         rows = (row for row, verdict in enumerate(verdicts) if not verdict)
         for row in islice(rows, min(rejected, MAX_EXPLAINED)):
@@ -40,13 +41,12 @@ def command(model_path: str, strings: tuple[str, ...], files: tuple[str, ...], a
     return int(0 in verdicts)
 
 
-def _lines(sample: Sample, verdicts: bytes) -> str:
-    texts: Any = sample.origin.texts
-    if sample.tokens.mode != "list" and "".join(sample.symbols).isprintable() and set(map(type, texts)) == {str}:
-        lines = verdict_lines(verdicts, texts, EMPTY)
-        if lines.count("\n") == len(texts):
-            return lines
-    return verdict_lines(verdicts, [sample.shown(row) for row in range(len(sample))], EMPTY)
+def _lines(sample: Sample, verdicts: bytes) -> Iterator[str]:
+    texts = sample.origin.texts
+    if not isinstance(texts, Spans) or sample.tokens.mode == "list" or not "".join(sample.symbols).isprintable():
+        texts = spans_of([sample.shown(row) for row in range(len(sample))])
+    for low in range(0, len(sample), CHUNK):
+        yield texts.verdict_lines(verdicts, EMPTY, low, min(low + CHUNK, len(sample)))
 
 
 def _records(model: Model, sample: Sample, verdicts: bytes) -> Iterator[dict[str, Any]]:

@@ -1,10 +1,11 @@
 """Results go to standard output, always as UTF-8; everything else goes to standard error."""
 
+import io
 import json
 import os
 import sys
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
@@ -20,14 +21,13 @@ def emit(chunks: Iterable[str], path: str | None = None) -> None:
     if path not in (None, "-"):
         write_file(path or "", chunks)
         return
-    out = sys.stdout.buffer
-    terminal = sys.stdout.isatty()
+    out = cast(io.TextIOWrapper, sys.stdout)
+    terminal = out.isatty()
+    out.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=terminal, write_through=False)
     for chunk in chunks:
         if terminal:
             clear_status()
-        out.write(chunk.encode(errors="backslashreplace"))
-        if terminal:
-            out.flush()
+        out.write(chunk)
     out.flush()
 
 

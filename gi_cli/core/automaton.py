@@ -46,13 +46,13 @@ class Automaton:
     def step(self, state: i32, symbol: i32) -> i32:
         """The next state, or -1."""
         arc = self.arc(state, symbol)
-        return -1 if arc < 0 else self.target[arc]
+        return i32(-1) if arc < 0 else self.target[arc]
 
     def accepts(self, word: tuple[str, ...], numbers: dict[str, int]) -> bool:
         state: i32 = 0
         for symbol in word:
             number = numbers.get(symbol)
-            state = -1 if number is None else self.step(state, i32(number))
+            state = i32(-1) if number is None else self.step(state, i32(number))
             if state < 0:
                 return False
         return self.final[i64(state)] != 0

@@ -28,7 +28,7 @@ class _Arcs:
             return -1
         if self.label[arc] == label:
             return self.end[arc]
-        return -1 if self.next[arc] < 0 else self.others.get(state, label)
+        return i32(-1) if self.next[arc] < 0 else self.others.get(state, label)
 
     def add(self, state: i32, label: i32, end: i32) -> None:
         self.label = append(self.label, label)
@@ -150,7 +150,7 @@ class Reversible:
         target = vec[i32]()
         final = filled(len(arcs.head), 0)
         for state in range(len(arcs.head)):
-            arc = i64(arcs.head[state]) if self.classes.parent[state] < 0 else -1
+            arc = i64(arcs.head[state]) if self.classes.parent[state] < 0 else i64(-1)
             while arc >= 0:
                 code = symbol_of[i64(arcs.label[arc])]
                 if code < 0:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import final
 
-from librt.strings import isspace
 from librt.vecs import append, extend, vec
 from mypy_extensions import i32, i64
 
@@ -60,12 +59,14 @@ class Strings:
 
     def select(self, rows: vec[i32]) -> "Strings":
         """These strings only, over the symbols that they use."""
-        data = vec[i32]()
-        starts = vec[i32]([0])
-        for row in rows:
-            for at in range(i64(self.starts[i64(row)]), i64(self.starts[i64(row) + 1])):
-                data = append(data, self.data[at])
-            starts = append(starts, i32(len(data)))
+        starts = filled(len(rows) + 1, 0)
+        for i in range(len(rows)):
+            starts[i + 1] = starts[i] + i32(self.length(i64(rows[i])))
+        data = filled(i64(starts[len(rows)]), 0)
+        for i in range(len(rows)):
+            shift = i64(self.starts[i64(rows[i])] - starts[i])
+            for at in range(i64(starts[i]), i64(starts[i + 1])):
+                data[at] = self.data[at + shift]
         return in_symbol_order(list(self.symbols), data, starts)
 
     def renamed(self, names: dict[str, str]) -> "Strings":
@@ -73,15 +74,17 @@ class Strings:
         kept = sorted(set(names.values()))
         numbers = {name: i for i, name in enumerate(kept)}
         codes = vec[i32]([numbers[names[symbol]] if symbol in names else -1 for symbol in self.symbols])
-        data = vec[i32](capacity=len(self.data))
+        data = filled(len(self.data), 0)
         starts = filled(self.size + 1, 0)
+        size: i64 = 0
         for i in range(self.size):
             for at in range(i64(self.starts[i]), i64(self.starts[i + 1])):
                 code = codes[i64(self.data[at])]
                 if code >= 0:
-                    data = append(data, code)
-            starts[i + 1] = i32(len(data))
-        return in_symbol_order(kept, data, starts)
+                    data[size] = code
+                    size += 1
+            starts[i + 1] = i32(size)
+        return in_symbol_order(kept, data if size == len(data) else data[:size], starts)
 
     def first_copies(self) -> vec[i32]:
         """For each string, the index of the first string that equals it."""
@@ -119,7 +122,14 @@ class Strings:
         return rows, counts
 
     def _equal(self, i: i64, j: i64) -> bool:
-        return self.length(i) == self.length(j) and self.codes(i) == self.codes(j)
+        if self.length(i) != self.length(j):
+            return False
+        at = i64(self.starts[i])
+        end = i64(self.starts[i + 1])
+        shift = i64(self.starts[j]) - at
+        while at < end and self.data[at] == self.data[at + shift]:
+            at += 1
+        return at == end
 
 
 def packed(values: vec[i32]) -> bytes:
@@ -148,80 +158,20 @@ def in_symbol_order(names: list[str], data: vec[i32], starts: vec[i32]) -> Strin
     return Strings(tuple([name for name, _ in used]), data, starts)
 
 
-@final
-class Encoder:
-    """Collects strings, given as text or as symbols, into `Strings`."""
-
-    def __init__(self, capacity: i64 = 0) -> None:
-        self.names: list[str] = []
-        self.numbers: dict[str, int] = {}
-        self.by_point = filled(0x800, -1)  # spares a dict look-up for a one-character symbol of the common scripts
-        self.data = vec[i32](capacity=capacity)
-        self.starts = vec[i32]([0])
-
-    def _number(self, symbol: str) -> i32:
-        number = self.numbers.get(symbol)
-        if number is None:
-            number = self.numbers[symbol] = len(self.names)
-            self.names.append(symbol)
-        return i32(number)
-
-    def _point(self, point: i64) -> i32:
-        if point >= 0x800:
-            return self._number(chr(point))
-        if self.by_point[point] < 0:
-            self.by_point[point] = self._number(chr(point))
-        return self.by_point[point]
-
-    def _end(self, length: i64) -> None:
-        self.starts = append(self.starts, i32(length))
-        if len(self.starts) & 0x3FFF == 0:
-            beat()
-
-    def add_points(self, texts: list[str]) -> None:
-        """One symbol a code point."""
-        data = self.data
-        for text in texts:
-            for at in range(i64(len(text))):
-                data = append(data, self._point(ord(text[at])))
-            self._end(len(data))
-        self.data = data
-
-    def add_words(self, texts: list[str]) -> None:
-        """One symbol a run of characters between white space."""
-        data = self.data
-        for text in texts:
-            length: i64 = len(text)
-            begin: i64 = 0
-            for at in range(length + 1):
-                if at < length:
-                    point: i32 = ord(text[at])
-                    if point != 32 and (32 < point < 127 or not isspace(point)):
-                        continue
-                if at == begin + 1:
-                    data = append(data, self._point(ord(text[begin])))
-                elif at > begin:
-                    data = append(data, self._number(text[begin:at]))
-                begin = at + 1
-            self._end(len(data))
-        self.data = data
-
-    def add_symbols(self, words: Iterable[Sequence[str]]) -> None:
-        data = self.data
-        for word in words:
-            for symbol in word:
-                data = append(data, self._number(symbol))
-            self._end(len(data))
-        self.data = data
-
-    def finish(self) -> Strings:
-        return in_symbol_order(self.names, self.data, self.starts)
-
-
 def strings_of(words: Iterable[Sequence[str]]) -> Strings:
-    encoder = Encoder()
-    encoder.add_symbols(words)
-    return encoder.finish()
+    numbers: dict[str, int] = {}
+    data = vec[i32]()
+    starts = vec[i32]([0])
+    for word in words:
+        for symbol in word:
+            number = numbers.get(symbol)
+            if number is None:
+                number = numbers[symbol] = len(numbers)
+            data = append(data, i32(number))
+        starts = append(starts, i32(len(data)))
+        if len(starts) & 0x3FFF == 0:
+            beat()
+    return in_symbol_order(list(numbers), data, starts)
 
 
 def joined(parts: list[Strings]) -> Strings:

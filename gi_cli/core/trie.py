@@ -39,7 +39,7 @@ class PrefixTree:
             for i in range(active):  # a loop of its own, so that the cache misses overlap
                 row = i64(rows[i])
                 at = strings.starts[row] + depth
-                following[i] = strings.data[i64(at)] if at < strings.starts[row + 1] else -1
+                following[i] = strings.data[i64(at)] if at < strings.starts[row + 1] else i32(-1)
             level_end = len(self.symbol)
             low: i64 = 0
             active = 0

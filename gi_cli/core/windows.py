@@ -12,12 +12,13 @@ from gi_cli.errors import LimitError
 from gi_cli.progress import beat
 
 MARK: Final = -1  # the boundary, on either side
+TABLE_CELLS: Final = 1 << 20
 MAX_CELLS: Final = 200_000_000
 
 
 @final
 class Windows:
-    """Numbers each distinct window. A window is a context of n - 1 symbols and one more, so a symbol costs one probe.
+    """Numbers each distinct window. A window is a context of n - 1 symbols and one more, so a symbol costs one look-up.
 
     Window w reads `last[w]` in context `before[w]`, and leads to context `after[w]`. Context 0 is all marks.
     """
@@ -67,20 +68,30 @@ class Windows:
     def scan(self, strings: Strings, closing: i64, keep: bool) -> tuple[vec[i32], vec[i32]]:
         """Read each string, then `closing` marks. With `keep`, gives the windows met, and where each string's start."""
         data = strings.data
-        met = vec[i32](capacity=len(data) + closing * strings.size if keep else 0)
-        starts = vec[i32]([0])
+        met = filled(len(data) + closing * strings.size if keep else 0, 0)
+        starts = filled(strings.size + 1 if keep else 1, 0)
+        width = len(strings.symbols) + 1
+        table = filled(min(len(data), TABLE_CELLS), -1)  # the windows of the first contexts, to spare the hashing
+        size: i64 = 0
         for i in range(strings.size):
             if i & 0xFFF == 0:
                 beat()
             context: i32 = 0
             end = i64(strings.starts[i + 1])
             for at in range(i64(strings.starts[i]), end + closing):
-                window = self._window(context, data[at] if at < end else MARK)
+                symbol = data[at] if at < end else i32(MARK)
+                cell = i64(context) * width + i64(symbol) + 1
+                window = table[cell] if cell < len(table) else i32(-1)
+                if window < 0:
+                    window = self._window(context, symbol)
+                    if cell < len(table):
+                        table[cell] = window
                 context = self.after[i64(window)]
                 if keep:
-                    met = append(met, window)
+                    met[size] = window
+                    size += 1
             if keep:
-                starts = append(starts, i32(len(met)))
+                starts[i + 1] = i32(size)
         return met, starts
 
     def add_factors(self, factors: Strings, codes: vec[i32]) -> None:

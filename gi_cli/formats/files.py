@@ -1,14 +1,19 @@
 """Reading text from files, and replacing files safely."""
 
+import io
 import os
 import sys
 from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
+from typing import BinaryIO
 
-from gi_cli.errors import GiError
+from gi_cli.errors import GiError, LimitError
 
 StrPath = str | os.PathLike[str]
 STDIN = "-"
+CHUNK_BYTES = 50_000_000
+MAX_BYTES = 2_000_000_000  # places in a text are 32-bit
 
 
 def name_of(path: StrPath) -> str:
@@ -24,7 +29,8 @@ def read_text(path: StrPath, encoding: str | None = None, *, untouched: bool = F
     """A file, or `-`, gzipped or not. Unless `untouched`, each line ends in a line feed and binary data is refused."""
     name = name_of(path)
     try:
-        data = sys.stdin.buffer.read() if path == STDIN else Path(path).read_bytes()
+        with nullcontext(sys.stdin.buffer) if path == STDIN else open(path, "rb") as file:
+            data = _bounded(file, name)
     except OSError as error:
         raise GiError(f"{name}: cannot read it: {error.strerror}") from None
     if data.startswith(b"\x1f\x8b"):
@@ -46,12 +52,21 @@ def read_text(path: StrPath, encoding: str | None = None, *, untouched: bool = F
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
+def _bounded(file: BinaryIO | io.BufferedIOBase, name: str) -> bytes:
+    chunks: list[bytes] = []
+    while chunk := file.read(CHUNK_BYTES):
+        chunks.append(chunk)
+        if len(chunks) * CHUNK_BYTES > MAX_BYTES:
+            raise LimitError(f"{name}: is over the limit of {MAX_BYTES:,} bytes; learn from a part of it")
+    return b"".join(chunks)
+
+
 def _gunzipped(data: bytes, name: str) -> bytes:
     import gzip
     import zlib
 
     try:
-        return gzip.decompress(data)
+        return _bounded(gzip.GzipFile(fileobj=io.BytesIO(data)), name)
     except (OSError, EOFError, zlib.error) as error:
         raise GiError(f"{name}: a damaged gzip file: {error}") from None
 

@@ -3,10 +3,9 @@
 import json
 from typing import Any
 
-from gi_cli.core.lines import filled_lines
 from gi_cli.errors import GiError
 from gi_cli.formats.files import StrPath, name_of, read_text
-from gi_cli.formats.rows import Reading, Rows
+from gi_cli.formats.rows import Reading, Rows, filled_lines
 from gi_cli.tokens import Text, checked_list
 
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from librt.vecs import vec
 from mypy_extensions import i32
 
-from gi_cli.tokens import EMPTY_SPELLINGS, Text
+from gi_cli.core.spans import Spans, line_spans, spans_of
+from gi_cli.tokens import EMPTY_SPELLINGS, Texts
 
 FORMATS = ("text", "signed", "abbadingo", "pautomac", "tsv", "csv", "conllu", "jsonl")
 CONLLU_COLUMNS = {"form": 1, "lemma": 2, "upos": 3, "xpos": 4}
@@ -34,7 +35,7 @@ class Rows(NamedTuple):
     Without `labels` every row is positive. `columns` are those that were read.
     """
 
-    texts: Sequence[Text]
+    texts: Texts
     lines: vec[i32]
     splitting: str = "lines"
     labels: bytes | None = None
@@ -44,6 +45,14 @@ class Rows(NamedTuple):
     format: str = ""  # none for strings in memory
 
 
-def emptied(texts: list[str]) -> list[str]:
+def filled_lines(text: str, strip: bool = True) -> tuple[list[str], vec[i32]]:
+    """The lines that are not blank, and their numbers."""
+    lines, numbers = line_spans(text)
+    return list(lines.stripped() if strip else lines), numbers
+
+
+def emptied(texts: list[str] | Spans) -> Spans:
     """The texts, with each that is just `ε` or `λ` made the empty string."""
-    return ["" if text in EMPTY_SPELLINGS else text for text in texts]
+    spans = texts if isinstance(texts, Spans) else spans_of(texts)
+    spans.empty_those("".join(EMPTY_SPELLINGS))
+    return spans

@@ -9,7 +9,7 @@ from librt.vecs import extend, vec
 from mypy_extensions import i32
 
 from gi_cli.core.arrays import identity
-from gi_cli.core.lines import count_spaced
+from gi_cli.core.spans import count_above
 from gi_cli.core.strings import Strings, joined
 from gi_cli.errors import GiError, counted
 from gi_cli.formats import abbadingo, conllu, folder, jsonl, signed, tsv
@@ -18,7 +18,7 @@ from gi_cli.formats.rows import FORMATS, Reading, Rows
 from gi_cli.models.base import Model
 from gi_cli.progress import report
 from gi_cli.sample import NEGATIVE, POSITIVE, Origin, Sample
-from gi_cli.tokens import EMPTY, MODES, Text, Tokenizer, parse_list, quoted
+from gi_cli.tokens import EMPTY, MODES, Text, Tokenizer, as_spans, parse_list, quoted
 
 Data = StrPath | Iterable[Text] | Mapping[str, int] | Mapping[tuple[str, ...], int]
 """A file or folder, strings, or strings with their counts."""
@@ -62,15 +62,14 @@ def read_samples(
     lines = vec[i32]()
     files: list[tuple[str, int]] = []
     ids: list[str | None] = []
-    texts: list[Text] = []
     for name, rows in parts:
         lines = extend(lines, rows.lines)
         in_folder = rows.ids and rows.splitting == "exact"
         files += [(os.path.join(name, file), 1) for file in rows.ids or ()] if in_folder else [(name, len(rows.texts))]
         if any(other.ids for _, other in parts):
             ids += rows.ids or [None] * len(rows.texts)
-        if keep_text:
-            texts += rows.texts
+    kept = [rows.texts for _, rows in parts if keep_text]
+    texts = kept[0] if len(kept) == 1 else [text for part in kept for text in part]
     return Sample(
         strings,
         tokens,
@@ -154,26 +153,21 @@ def _tokenizer(parts: list[tuple[str, Rows]], reading: Reading) -> Tokenizer:
 def _mode_of(parts: list[tuple[str, Rows]]) -> str:
     splittings = {rows.splitting for _, rows in parts}
     if "lists" in splittings:
-        symbols = {symbol for _, rows in parts for text in rows.texts if not isinstance(text, str) for symbol in text}
-        return "list" if count_spaced(list(symbols)) else "words"
+        symbols = set().union(*(text for _, rows in parts for text in rows.texts if not isinstance(text, str)))
+        return "list" if re.search(r"\s", "".join(symbols)) else "words"
     if "spaced" in splittings:
         return "words"
     if "exact" in splittings:
         return "exact"
-    lines = [str(text).strip() for _, rows in parts if not rows.format for text in rows.texts]
-    for _, rows in parts:
-        lines += rows.texts if rows.format else ()  # type: ignore[arg-type]
-    spaced = count_spaced(lines)
-    if spaced == 0 or 5 * spaced >= len(lines) - lines.count(""):
+    counts = [(name, rows, spans.word_counts()) for name, rows in parts if (spans := as_spans(rows.texts))]
+    lines, spaced = (sum(count_above(words, bound) for *_, words in counts) for bound in (0, 1))
+    if spaced == 0 or 5 * spaced >= lines:
         return "words" if spaced else "chars"
     name, line = next(
-        (name, line)
-        for name, rows in parts
-        for line, text in zip(rows.lines, rows.texts, strict=True)
-        if len(str(text).split()) > 1
+        (name, line) for name, rows, words in counts for line, count in zip(rows.lines, words, strict=True) if count > 1
     )
     raise GiError(
-        f"{name}:{line}: this has a space inside, as only {spaced:,} of {counted(len(lines), 'line')} do; "
+        f"{name}:{line}: this has a space inside, as only {spaced:,} of {counted(lines, 'line')} do; "
         "choose --tokens chars or --tokens words"
     )
 
@@ -195,7 +189,7 @@ def check_writable(sample: Sample) -> None:
     tokens = sample.tokens._replace(split_punctuation=False)
     for symbol in sample.symbols if tokens.mode != "list" else ():
         if len(tokens.split(symbol)) > 1:
-            cure = "list" if count_spaced([symbol]) else "words"
+            cure = "list" if len(symbol.split()) > 1 else "words"
             raise GiError(
                 f"the symbol {quoted(symbol)} would fall apart as --tokens {tokens.mode}; use --tokens {cure}"
             )

@@ -2,9 +2,8 @@
 
 import re
 
-from gi_cli.core.lines import filled_lines
 from gi_cli.errors import GiError
-from gi_cli.formats.rows import Reading, Rows, emptied
+from gi_cli.formats.rows import Reading, Rows, emptied, filled_lines
 from gi_cli.sample import NEGATIVE, POSITIVE, UNLABELLED
 
 LABELS = {"+": POSITIVE, "-": NEGATIVE, "?": UNLABELLED}

@@ -10,10 +10,10 @@ from mypy_extensions import i32
 
 from gi_cli.core.automaton import Automaton, from_arcs
 from gi_cli.core.document import Value
-from gi_cli.core.lines import transition_lines
 from gi_cli.core.minimise import minimised
 from gi_cli.core.strings import Strings
 from gi_cli.core.transitions import read_transitions
+from gi_cli.core.yaml_lines import transition_lines
 from gi_cli.errors import LimitError, counted
 from gi_cli.models import paths
 from gi_cli.models.base import PICTURE_NODES, Model, Walker

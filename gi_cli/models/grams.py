@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 
 from gi_cli.core.document import Value
-from gi_cli.core.lines import list_lines
 from gi_cli.core.strings import Strings
+from gi_cli.core.yaml_lines import list_lines
 from gi_cli.errors import LimitError
 from gi_cli.models.base import Model
 from gi_cli.models.dfa import Dfa

@@ -1,0 +1,214 @@
+"""Many texts as stretches of one. A million lines then cost two arrays, not a million objects."""
+
+from collections.abc import Iterator
+from typing import Final, final
+
+from librt.strings import StringWriter, isspace
+from librt.vecs import vec
+from mypy_extensions import i32, i64
+
+from gi_cli.core.arrays import filled
+from gi_cli.core.strings import Strings, in_symbol_order
+from gi_cli.progress import beat
+
+NOT_A_NUMBER: Final = -2
+_TABLED: Final = 0x800  # a one-character symbol of the common scripts is looked up in an array
+
+
+def _is_blank(point: i32) -> bool:
+    return point == 32 or (not 32 < point < 127 and isspace(point))
+
+
+@final
+class Spans:
+    """Text i is `text[begins[i]:ends[i]]`."""
+
+    def __init__(self, text: str, begins: vec[i32], ends: vec[i32]) -> None:
+        self.text = text
+        self.begins = begins
+        self.ends = ends
+
+    def __len__(self) -> int:
+        return len(self.begins)
+
+    def __getitem__(self, i: int) -> str:
+        return self.text[self.begins[i] : self.ends[i]]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([self[i] for i in range(len(self.begins))])
+
+    def after_first(self) -> "Spans":
+        return Spans(self.text, self.begins[1:], self.ends[1:])
+
+    def stripped(self) -> "Spans":
+        text = self.text
+        begins = filled(len(self.begins), 0)
+        ends = filled(len(self.begins), 0)
+        for i in range(len(begins)):
+            begin = i64(self.begins[i])
+            end = i64(self.ends[i])
+            while begin < end and _is_blank(ord(text[begin])):
+                begin += 1
+            while begin < end and _is_blank(ord(text[end - 1])):
+                end -= 1
+            begins[i] = i32(begin)
+            ends[i] = i32(end)
+        return Spans(text, begins, ends)
+
+    def empty_those(self, letters: str) -> None:
+        """Make each text that is just one of these letters the empty text."""
+        for i in range(len(self.begins)):
+            if self.ends[i] == self.begins[i] + 1 and self.text[i64(self.begins[i])] in letters:
+                self.ends[i] = self.begins[i]
+
+    def word_counts(self) -> vec[i32]:
+        text = self.text
+        counts = filled(len(self.begins), 0)
+        for i in range(len(counts)):
+            count: i32 = 0
+            inside = False
+            for at in range(i64(self.begins[i]), i64(self.ends[i])):
+                blank = _is_blank(ord(text[at]))
+                if not blank and not inside:
+                    count += 1
+                inside = not blank
+            counts[i] = count
+        return counts
+
+    def take_numbers(self) -> vec[i32]:
+        """Cut off each text's first word, and give its value: -1, 0, 1, ..., or else NOT_A_NUMBER."""
+        text = self.text
+        numbers = filled(len(self.begins), NOT_A_NUMBER)
+        for i in range(len(numbers)):
+            begin = at = i64(self.begins[i])
+            end = i64(self.ends[i])
+            value: i32 = 0
+            while at < end and not _is_blank(ord(text[at])):
+                digit = i32(ord(text[at])) - 48
+                value = 10 * value + digit if 0 <= digit <= 9 and 0 <= value < 100_000_000 else i32(NOT_A_NUMBER)
+                at += 1
+            if at > begin:
+                numbers[i] = -1 if value < 0 and text[begin:at] == "-1" else value
+            while at < end and _is_blank(ord(text[at])):
+                at += 1
+            self.begins[i] = i32(at)
+        return numbers
+
+    def points(self) -> Strings:
+        """One symbol a code point."""
+        text = self.text
+        starts = filled(len(self.begins) + 1, 0)
+        for i in range(len(self.begins)):
+            starts[i + 1] = starts[i] + self.ends[i] - self.begins[i]
+        data = filled(i64(starts[len(self.begins)]), 0)
+        alphabet = _Alphabet()
+        tabled = alphabet.by_point
+        for i in range(len(self.begins)):
+            if i & 0xFFFF == 0:
+                beat()
+            shift = i64(starts[i] - self.begins[i])
+            for at in range(i64(self.begins[i]), i64(self.ends[i])):
+                point: i64 = ord(text[at])
+                code = tabled[point] if point < _TABLED else i32(-1)
+                data[at + shift] = code if code >= 0 else alphabet.of_point(point)
+        return in_symbol_order(alphabet.names, data, starts)
+
+    def words(self) -> Strings:
+        """One symbol a run of characters between white space."""
+        text = self.text
+        starts = filled(len(self.begins) + 1, 0)
+        for row, count in enumerate(self.word_counts()):
+            starts[row + 1] = starts[row] + count
+        data = filled(i64(starts[len(self.begins)]), 0)
+        alphabet = _Alphabet()
+        size: i64 = 0
+        for i in range(len(self.begins)):
+            if i & 0x3FFF == 0:
+                beat()
+            begin = i64(self.begins[i])
+            end = i64(self.ends[i])
+            for at in range(begin, end + 1):
+                if at == end or _is_blank(ord(text[at])):
+                    if at > begin:
+                        single = at == begin + 1
+                        data[size] = alphabet.of_point(ord(text[begin])) if single else alphabet.of(text[begin:at])
+                        size += 1
+                    begin = at + 1
+        return in_symbol_order(alphabet.names, data, starts)
+
+    def verdict_lines(self, verdicts: bytes, empty: str, low: i64, high: i64) -> str:
+        """`accept` or `reject`, a tab and the text, a line each for the texts from `low` up to `high`."""
+        text = self.text
+        out = StringWriter()
+        for i in range(low, high):
+            out.write("accept\t" if verdicts[i] else "reject\t")
+            if self.begins[i] == self.ends[i]:
+                out.write(empty)
+            for at in range(i64(self.begins[i]), i64(self.ends[i])):
+                out.append(ord(text[at]))
+            out.append(10)
+        return out.getvalue()
+
+
+@final
+class _Alphabet:
+    """Numbers symbols as they are first met."""
+
+    def __init__(self) -> None:
+        self.names: list[str] = []
+        self.numbers: dict[str, int] = {}
+        self.by_point = filled(_TABLED, -1)
+
+    def of(self, symbol: str) -> i32:
+        number = self.numbers.get(symbol)
+        if number is None:
+            number = self.numbers[symbol] = len(self.names)
+            self.names.append(symbol)
+        return i32(number)
+
+    def of_point(self, point: i64) -> i32:
+        if point >= _TABLED:
+            return self.of(chr(point))
+        if self.by_point[point] < 0:
+            self.by_point[point] = self.of(chr(point))
+        return self.by_point[point]
+
+
+def spans_of(texts: list[str]) -> Spans:
+    bounds = filled(len(texts) + 1, 0)
+    for i in range(len(texts)):
+        bounds[i + 1] = bounds[i] + len(texts[i])
+    return Spans("".join(texts), bounds[:-1], bounds[1:])
+
+
+def line_spans(text: str) -> tuple[Spans, vec[i32]]:
+    """The lines that are not blank, and their numbers. Only a line feed ends a line."""
+    most = text.count("\n") + 1
+    begins = filled(most, 0)
+    ends = filled(most, 0)
+    numbers = filled(most, 0)
+    length: i64 = len(text)
+    size: i64 = 0
+    begin: i64 = 0
+    for line in range(i64(most)):
+        end: i64 = text.find("\n", begin)
+        if end < 0:
+            end = length
+        content = begin
+        while content < end and _is_blank(ord(text[content])):
+            content += 1
+        if content < end:
+            begins[size] = i32(begin)
+            ends[size] = i32(end)
+            numbers[size] = i32(line + 1)
+            size += 1
+        begin = end + 1
+    return Spans(text, begins[:size], ends[:size]), numbers[:size]
+
+
+def count_above(values: vec[i32], bound: i32) -> int:
+    count: i64 = 0
+    for value in values:
+        if value > bound:
+            count += 1
+    return count
