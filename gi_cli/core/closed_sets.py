@@ -60,7 +60,7 @@ class ClosedSets:
     """Concepts are numbered as they finish, so each comes after all those below it, and the top is last.
 
     Concept c has `support[c]` rows and `rank[c]` columns. Its steps are `column[i]` and `target[i]` for i from
-    `first[c]` up to `first[c + 1]`, in column order. Those just below it are `lower[lower_first[c]:lower_first[c + 1]]`.
+    `first[c]` up to `first[c + 1]`, in column order. `lower` and `lower_first` list its lower covers likewise.
     Apart from the top, only concepts with `min_support` rows or more are found, and `min_support` is at least 1.
     The search is fastest when the commonest columns come first.
     """

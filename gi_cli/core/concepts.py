@@ -19,7 +19,7 @@ MAX_STEPS: Final = 40_000_000  # pairs of a concept and an attribute that one of
 class Concepts:
     """Concepts are numbered by the size of their extent, so 0 is the bottom and the last is the top.
 
-    With a `min_support` above 1 this is the iceberg lattice: the concepts with that many objects, the top and the bottom.
+    With a `min_support` above 1 this is the iceberg lattice: the concepts with that many objects, and the two ends.
     `above` lists the upper covers of each concept. `LimitError` is raised past either limit.
 
     The search closes sets of whichever side has fewer distinct members, here called the columns, and sees only one of
@@ -42,7 +42,7 @@ class Concepts:
         if not found.search(MAX_CONCEPTS, MAX_STEPS):
             raise LimitError(
                 f"the lattice is too large: it passed {len(found.support) - 1:,} concepts, and may be exponential; "
-                f"keep only the concepts with many objects, by --min-support {max(2 * min_support, table.height // 2)} say"
+                f"keep only those with many objects, by --min-support {max(2 * min_support, table.height // 2)} say"
             )
         self.first = found.first
         self.column = found.column
@@ -94,7 +94,7 @@ class Concepts:
         return rows if self.dual else self.rows.shared(rows)
 
     def of_objects(self, objects: Iterable[int]) -> int:
-        """The least concept that has these objects. In an iceberg, the bottom stands for a concept that was left out."""
+        """The least concept that has these objects. In an iceberg, the bottom stands for one that was left out."""
         return self._closing(vec[i32](objects) if self.dual else self.rows.shared(objects))
 
     def of_attributes(self, attributes: Iterable[int]) -> int:
