@@ -70,7 +70,7 @@ def _burmeister(text: str, name: str) -> CrossTable:
 
 def _csv(text: str, name: str) -> CrossTable:
     """Title rows are skipped. A first column that holds only marks is an attribute, and the objects are numbered."""
-    from gi_cli.formats.eventlog import _records as records
+    from gi_cli.formats.eventlog import records
 
     def fit(delimiter: str) -> int:
         rows = islice(records(text[:1_000_000], name, delimiter, False), 20)

@@ -51,7 +51,7 @@ def _places(header: list[str], role: str, reading: Reading) -> list[int]:
     return []
 
 
-def _records(text: str, name: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
+def records(text: str, name: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
     line = 1
     try:
@@ -68,7 +68,7 @@ def find_header(text: str, name: str, reading: Reading) -> tuple[str, int, list[
     rows = [
         (delimiter, line, cells)
         for delimiter in ",;\t|"
-        for line, cells in islice(_records(text[:50_000], name, delimiter, False), TITLE_ROWS)
+        for line, cells in islice(records(text[:50_000], name, delimiter, False), TITLE_ROWS)
     ]
     rated = [
         (sum(bool(_places(cells, role, reading)) for role in USUAL) * (len(cells) > 1), len(cells))
@@ -107,7 +107,7 @@ def read(text: str, name: str, reading: Reading) -> Rows:
     traces: dict[str, list[Event]] = {}
     types: dict[str, str] = {}
     id_at, event_at, time_at, type_at = (places.get(role, -1) for role in ("id", "event", "time", "type"))
-    for line, cells in _records(text, name, delimiter, True):
+    for line, cells in records(text, name, delimiter, True):
         if line <= header_line or cells == header:
             continue
         if line % 50_000 == 0:

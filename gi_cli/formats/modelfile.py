@@ -99,7 +99,11 @@ def chunks(model: Model) -> Iterator[str]:
         "learned": _named(model.learned),
     }
     head = {"gi": VERSION, "kind": Name(model.kind), "tokens": Name(tokens.mode)}
-    for key, value in (head | {key: value for key, value in optional.items() if value} | model.fields()).items():
+    return field_chunks(head | {key: value for key, value in optional.items() if value} | model.fields())
+
+
+def field_chunks(fields: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in fields.items():
         yield f"{key}:"
         yield from _block(value, "  ", key != "learned")
 
