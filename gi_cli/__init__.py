@@ -7,8 +7,8 @@ True
 
 __version__ = "0.1.0"
 
-from gi_cli.api import compare, learn, load
+from gi_cli.api import compare, evaluate, export, from_regex, import_model, learn, load, rank
 from gi_cli.errors import GiError
 from gi_cli.models.base import Model
 
-__all__ = ["GiError", "Model", "compare", "learn", "load"]
+__all__ = ["GiError", "Model", "compare", "evaluate", "export", "from_regex", "import_model", "learn", "load", "rank"]

@@ -4,6 +4,7 @@ This module must stay interpreted. Python handles signals and switches threads o
 loop calls `beat` every few milliseconds to let that happen.
 """
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -31,9 +32,9 @@ def report(status: str) -> None:
 
 
 @contextmanager
-def time_limit(seconds: float | None) -> Iterator[None]:
-    """Make `beat` raise `TimeLimitError` once `seconds` have passed. None lifts an enclosing limit."""
-    token = _limit.set(None if seconds is None else (time.monotonic() + seconds, seconds))
+def time_limit(seconds: float | None, left: float = math.inf) -> Iterator[None]:
+    """Make `beat` raise `TimeLimitError` after `seconds`, or what is `left` of them. None lifts an enclosing limit."""
+    token = _limit.set(None if seconds is None else (time.monotonic() + min(seconds, left), seconds))
     try:
         yield
     finally:

@@ -5,8 +5,10 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from gi_cli.models.base import Comparison, Model
+from gi_cli.tokens import Text, Tokenizer
 
 if TYPE_CHECKING:
+    from gi_cli.analysis.ranking.ranking import Ranking
     from gi_cli.formats.samples import Data
 
 
@@ -39,6 +41,43 @@ def compare(one: Model, other: Model, **options: int) -> Comparison:
     from gi_cli.analysis.comparison import compare
 
     return compare(one, other, **options)
+
+
+def evaluate(
+    model: Model, *data: "Data", tell: Callable[[str], None] = lambda line: None, **options: Any
+) -> dict[str, Any]:
+    """Held-out quality, as `gi eval --json` gives it. The keywords are that command's options."""
+    from gi_cli.api.evaluating import evaluate
+
+    return evaluate(model, data, tell, **options)
+
+
+def rank(*data: "Data", **options: Any) -> "Ranking":
+    """Cross-validate the learners that suit the data. The keywords are those of `gi rank`, with `report` for -o."""
+    from gi_cli.api.ranking import rank
+
+    return rank(data, **options)
+
+
+def export(model: Model, notation: str) -> str:
+    """The model in another tool's notation."""
+    from gi_cli.formats import notations
+
+    return notations.write(model, notation)
+
+
+def import_model(path: str | PathLike[str], notation: str | None = None, **options: Any) -> Model:
+    """A model from another tool's file. Takes `tokens`, `encoding` and `symbols`."""
+    from gi_cli.formats import notations
+
+    return notations.read(path, notation, **options)
+
+
+def from_regex(pattern: str, *, tokens: str = "chars", alphabet: Text = "") -> Model:
+    """The minimal DFA of a pattern. `alphabet` is what `.` and `[^a]` range over."""
+    from gi_cli.formats import regex
+
+    return regex.read(pattern, Tokenizer(tokens), Tokenizer(tokens).split(alphabet))
 
 
 class _Outlets:

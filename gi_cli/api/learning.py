@@ -7,12 +7,14 @@ from typing import Any
 
 from gi_cli.analysis.summary import summary
 from gi_cli.api.inputs import ORACLE_KEYWORDS, contexts_of, gather, oracle_for, take, words_of
-from gi_cli.errors import GiError
+from gi_cli.errors import GiError, LimitError, Unsuited
+from gi_cli.formats import modelfile
 from gi_cli.formats.files import StrPath, suffix_of
 from gi_cli.formats.rows import Reading
 from gi_cli.formats.samples import Data
 from gi_cli.learners import registry
 from gi_cli.learners.entry import Learner, Option, Run
+from gi_cli.learners.registry import AUTO
 from gi_cli.models.base import Model
 from gi_cli.sample import Sample
 
@@ -36,47 +38,95 @@ def learn(
     tell: Callable[[str], None] | None,
     *,
     negative: Data | None = None,
+    over: Model | StrPath | None = None,
     steps: StrPath | None = None,
+    scheduler: str | None = None,
     **options: Any,
 ) -> Model:
-    if algorithm == "auto":
-        raise GiError("choose a learner with --algo: 0rev or ngram to begin with; `gi algos` describes them all")
-    learner = registry.find(algorithm)
     run = start_run(options)
     reading = Reading(**take(options, Reading._fields))
     settings = take(options, ORACLE_KEYWORDS)
     options = take(options, list(options))
-    registry.check_options(learner, options)
-    registry.check_oracle(learner, "oracle" in settings)
-    if not sources and learner.needs in ("sample", "repeats", "corpus", "labelled"):
-        raise GiError(f"{algorithm} needs a sample: name a file, or - for standard input")
-    folder = _step_folder(learner, steps, run)
+    classes = over if over is None or isinstance(over, Model) else modelfile.load(over)
+    if algorithm == "auto" and _is_cross_table(sources, reading, ("cxt",)):
+        algorithm = "lattice"
+    learner = registry.find(algorithm)
+    _check(learner, sources, options, "oracle" in settings, scheduler)
+    write_steps = _step_folder(learner, steps, run)
 
-    table = _cross_table(sources, reading) if learner.gives == "lattice" else None
-    if table is not None:
-        sources, options["table"] = [], table
-    if not isinstance(settings.get("oracle"), Model):
+    if learner.gives == "lattice" and _is_cross_table(sources, reading, ("cxt", "csv")):
+        sources, options["table"] = [], _cross_table(sources[0], reading)
+    like = classes or settings.get("oracle")
+    if not isinstance(like, Model):
         reading = reading._replace(tokens=reading.tokens or learner.tokens)
     hints = [options[option.name] for option in learner.options if option.type == "strings" and option.name in options]
     hints += [[settings["alphabet"]]] if "alphabet" in settings else []
-    sample = gather(sources, reading, [] if negative is None else [negative], like=settings.get("oracle"), hints=hints)
+    negatives = [] if negative is None else [negative]
+    sample = gather(sources, reading, negatives, like=like, hints=hints)
     for option in learner.options:
         if option.name in options:
             options[option.name] = _as_words(option, options[option.name], sample, reading.encoding)
 
     with oracle_for(sample, sources, settings, run.jobs) as oracle:
-        if oracle is None:
-            model = registry.fit(algorithm, sample, run, **options)
-        else:
+        if oracle is not None:
             oracle.check_sample(sample)
-            model = registry.fit(algorithm, sample, run, oracle=oracle, **options)
+            options["oracle"] = oracle
+        if learner is AUTO:
+            model = _fit_best(sample, classes, run, scheduler, options)
+        else:
+            model = _fit(algorithm, sample, classes, run, options)
+        if oracle is not None:
             oracle.check_verdicts()
             run.notes += oracle.notes()
             model = model.with_record({**model.learned, "queries": oracle.queries}, model.columns)
-    if folder is not None:
-        folder()
-    for line in summary(sample, model, run) if tell else ():
-        tell(line)  # type: ignore[misc]
+    if write_steps:
+        write_steps()
+    if tell:
+        for line in summary(sample, model, run):
+            tell(line)
+    return model
+
+
+def _check(
+    learner: Learner, sources: Sequence[Data], options: Mapping[str, Any], has_oracle: bool, scheduler: str | None
+) -> None:
+    """Refuse what can be refused before any file is read."""
+    registry.check_options(learner, options)
+    registry.check_oracle(learner, has_oracle)
+    if not sources and not has_oracle and learner.gives != "lattice":
+        raise GiError(f"{learner.name} needs a sample: name a file, or - for standard input")
+    if scheduler and learner is not AUTO:
+        raise GiError(f"--scheduler spreads the trials of auto and `gi rank`; {learner.name} runs here, with --jobs")
+
+
+def _fit(algorithm: str, sample: Sample, classes: Model | None, run: Run, options: Mapping[str, Any]) -> Model:
+    if classes is None:
+        return registry.fit(algorithm, sample, run, **options)
+    from gi_cli.learners.corpus.over import fit_over
+
+    return fit_over(classes, algorithm, sample, run, **options)
+
+
+def _fit_best(
+    sample: Sample, classes: Model | None, run: Run, scheduler: str | None, inputs: Mapping[str, Any]
+) -> Model:
+    """The pick of `auto`. One that was ranked on a part may refuse the whole, and then the runner-up has its turn."""
+    from gi_cli.analysis.ranking.auto import choose
+    from gi_cli.analysis.ranking.pool import open_pool
+
+    rewrite = getattr(classes, "rewrite", lambda sample: sample)
+    with open_pool(run.jobs, scheduler) as pool:
+        choices, reason = choose(rewrite(sample), inputs.get("oracle"), run, pool)
+    for choice in choices:
+        try:
+            model = _fit(choice.algorithm, sample, classes, run, {**inputs, **choice.options})
+        except (Unsuited, LimitError):
+            if choice is choices[-1]:
+                raise
+            reason = f"{choices[0]} ranked higher, but refused the whole sample"
+            continue
+        break
+    run.notes.insert(0, f"auto picked {choice}: {reason}")
     return model
 
 
@@ -94,19 +144,18 @@ def _step_folder(learner: Learner, steps: StrPath | None, run: Run) -> Callable[
     return folder.write
 
 
-def _cross_table(sources: Sequence[Data], reading: Reading) -> Any:
-    """The input as a cross table, if it is one."""
-    source = sources[0] if len(sources) == 1 else None
-    if isinstance(source, Mapping) and not all(isinstance(value, int) for value in source.values()):
-        from gi_cli.formats.cxt import table_of
+def _is_cross_table(sources: Sequence[Data], reading: Reading, formats: tuple[str, ...]) -> bool:
+    if len(sources) != 1 or reading.id_column or reading.event_column:
+        return False
+    if isinstance(sources[0], Mapping):
+        return not all(isinstance(value, int) for value in sources[0].values())
+    return isinstance(sources[0], str | os.PathLike) and (reading.format or suffix_of(sources[0])[1:]) in formats
 
-        return table_of(source)
-    if not isinstance(source, str | os.PathLike) or reading.id_column or reading.event_column:
-        return None
-    from gi_cli.formats.cxt import read_table
 
-    is_table = (reading.format or suffix_of(source)[1:]) in ("cxt", "csv")
-    return read_table(source, reading.encoding) if is_table else None
+def _cross_table(source: Any, reading: Reading) -> object:
+    from gi_cli.formats import cxt
+
+    return cxt.table_of(source) if isinstance(source, Mapping) else cxt.read_table(source, reading.encoding)
 
 
 def _as_words(option: Option, value: Any, sample: Sample, encoding: str | None) -> Any:

@@ -5,7 +5,7 @@ import click
 from gi_cli.cli.options import json_option
 from gi_cli.cli.output import emit_json, emit_tables
 from gi_cli.learners.entry import Learner
-from gi_cli.learners.registry import LEARNERS, find
+from gi_cli.learners.registry import AUTO, LEARNERS, find
 from gi_cli.models.views import Table
 
 NEEDS = {"repeats": "sample with repeats", "labelled": "labelled sample", "any": "any of these"}
@@ -16,7 +16,7 @@ NEEDS = {"repeats": "sample with repeats", "labelled": "labelled sample", "any":
 @json_option
 def command(name: str | None, as_json: bool) -> None:
     """List the learners, or describe one."""
-    learners = [find(name)] if name else list(LEARNERS.values())
+    learners = [find(name)] if name else [AUTO, *LEARNERS.values()]
     if as_json:
         emit_json([[_facts(learner) for learner in learners]])
     elif name:

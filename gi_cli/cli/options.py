@@ -20,6 +20,7 @@ FILE = click.Path(allow_dash=True, readable=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON.")
 model_argument = click.argument("model_path", metavar="MODEL", type=FILE)
 tokens_option = click.option("--tokens", type=click.Choice(list(MODES)), help="What a symbol is.")
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Run the trials on this Dask cluster.")
 encoding_option = click.option("--encoding", metavar="NAME", help="The input's text encoding.  [default: utf-8]")
 
 

@@ -71,7 +71,7 @@ class Windows:
         met = filled(len(data) + closing * strings.size if keep else 0, 0)
         starts = filled(strings.size + 1 if keep else 1, 0)
         width = len(strings.symbols) + 1
-        table = filled(min(len(data), TABLE_CELLS), -1)  # the windows of the first contexts, to spare the hashing
+        table = filled(min(len(data), i64(TABLE_CELLS)), -1)  # the windows of the first contexts, to spare the hashing
         size: i64 = 0
         for i in range(strings.size):
             if i & 0xFFF == 0:

@@ -21,7 +21,20 @@ LEARNERS: dict[str, Learner] = {
 }
 
 
+# Not a learner of its own: `gi_cli.analysis.ranking.auto` picks one of the others.
+AUTO = Learner(
+    "auto",
+    "",
+    needs="any",
+    gives="any kind",
+    learns="whatever the learner does that suits the data, by its shape and a quick ranking",
+    source="`gi rank` shows the full ranking",
+)
+
+
 def find(name: str) -> Learner:
+    if name == AUTO.name:
+        return AUTO
     if name not in LEARNERS:
         from difflib import get_close_matches
 
@@ -77,7 +90,7 @@ def fit(name: str, sample: Sample, run: Run, **options: Any) -> Model:
         sample.check_consistent()
     rows = _rows_for(learner, sample)
     report(f"{name}: learning")
-    with time_limit(None if learner.anytime else run.time_limit):
+    with time_limit(None if learner.anytime else run.time_limit, run.remaining()):
         model = learner.load()(rows, run, **inputs, **options)
 
     parameters = {

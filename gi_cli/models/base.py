@@ -10,7 +10,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self
 
 from gi_cli.core.document import Value
-from gi_cli.core.strings import Strings
+from gi_cli.core.strings import Strings, strings_of
 from gi_cli.errors import GiError, LimitError
 from gi_cli.models.views import Derivation, Graph, Table
 from gi_cli.progress import beat
@@ -122,6 +122,14 @@ class Model(ABC):
     @abstractmethod
     def derivation(self, word: Word) -> Derivation:
         """What `gi parse` shows, for members and non-members alike."""
+
+    @property
+    def probabilistic(self) -> bool:
+        try:
+            next(self.surprisals(strings_of([()])))
+        except GiError:
+            return False
+        return True
 
     def surprisals(self, strings: Strings) -> Iterator[list[float]]:
         """For each string, minus the natural log of the probability of each symbol in turn, and then of stopping."""
