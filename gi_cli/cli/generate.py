@@ -1,4 +1,3 @@
-import random
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -40,7 +39,7 @@ def command(
     if out_dir and every and number is None and max_length is None:
         raise GiError("--all with --out-dir could fill the disk; add -n or --max-length")
     model = gi_cli.load(model_path)
-    members = model.members(max_length) if every else model.random_members(random.Random(seed), max_length)
+    members = model.members(max_length) if every else model.varied_members(seed, max_length)
     first = next(members, None)
     if first is None:
         tell(

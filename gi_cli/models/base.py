@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from gi_cli.models.dfa import Dfa
 
 MAX_TRIED = 2_000_000  # strings that a model with no better way may test, to list its members
+MAX_REPEATS = 100  # in a row, before `generate` stops looking for a new member
+MAX_REMEMBERED = 1_000_000
 PICTURE_NODES = 50
 
 
@@ -171,8 +173,22 @@ class Model(ABC):
     def random_members(self, rng: random.Random, max_length: int | None = None) -> Iterator[Word]:
         """Random members without end, or none at all if no member is that short."""
 
+    def varied_members(self, seed: int = 0, max_length: int | None = None) -> Iterator[Word]:
+        """Random members that repeat only once new ones are hard to find. Probabilities are followed faithfully."""
+        members = self.random_members(random.Random(seed), max_length)
+        seen: set[Word] = set()
+        repeats = 0
+        for word in () if self.probabilistic else members:
+            repeats = repeats + 1 if word in seen else 0
+            if repeats == MAX_REPEATS or len(seen) == MAX_REMEMBERED:
+                break
+            if not repeats:
+                seen.add(word)
+                yield word
+        yield from members
+
     def generate(self, n: int = 10, *, seed: int = 0, max_length: int | None = None) -> list[str | list[str]]:
-        return [self.tokens.value(word) for word in islice(self.random_members(random.Random(seed), max_length), n)]
+        return [self.tokens.value(word) for word in islice(self.varied_members(seed, max_length), n)]
 
     # Showing
 
