@@ -16,13 +16,17 @@ FUEL: Final = 50  # free choices for each symbol wanted; then the shortest way o
 
 @final
 class Expander:
-    """Gives strings of terminals. `used[r]` becomes 1 once rule r has had a part in one."""
+    """Gives strings of terminals. `used[r]` becomes 1 once rule r has had a part in one.
+
+    `steps` are the last one's rules in preorder, with -1 for a nonterminal that was left empty.
+    """
 
     def __init__(self, lengths: Lengths, random: Callable[[], float]) -> None:
         self.lengths = lengths
         self.grammar = lengths.grammar
         self.random = random
         self.used = filled(self.grammar.rules, 0)
+        self.steps = vec[i32]()
 
     def _below(self, bound: i64) -> i64:
         return i64(int(self.random() * float(bound)))
@@ -45,6 +49,7 @@ class Expander:
         if rule >= 0:
             shares[0] = -1
         terminals = vec[i32]()
+        self.steps = vec[i32]()
         while pending:
             item: i64 = pending.pop()
             share: i64 = shares.pop()
@@ -65,7 +70,9 @@ class Expander:
             elif lengths.shortest[item] > 0:
                 chosen = i64(lengths.best[item])
             else:
+                self.steps = append(self.steps, -1)
                 continue
+            self.steps = append(self.steps, i32(chosen))
             self.used[chosen] = 1
             spare = self._push(chosen, onward, spare, pending, shares)
         return terminals

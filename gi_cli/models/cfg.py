@@ -8,7 +8,7 @@ from typing import Any, Self
 from gi_cli.core.chart import Parser
 from gi_cli.core.document import Value
 from gi_cli.core.grammar import BinaryForm, Grammar, Rules
-from gi_cli.core.lengths import ENDLESS, Lengths
+from gi_cli.core.lengths import Lengths
 from gi_cli.core.strings import Strings
 from gi_cli.errors import GiError, counted
 from gi_cli.models import cfg_strings, cfg_views
@@ -55,6 +55,23 @@ class Cfg(Model):
         super().__init__([*symbols, *self._mentioned(rules.terminals)], tokens)
 
     @staticmethod
+    def of(model: Model) -> "Cfg":
+        """The model itself, or a right-linear grammar for one that is an automaton."""
+        if isinstance(model, Cfg):
+            return model
+        if model.walker() is None:
+            raise GiError(f"a {model.kind} model is neither a context-free grammar nor an automaton")
+        dfa = model.to_dfa()
+        automaton, rules = dfa.automaton, Rules()
+        for state in range(int(automaton.size)):
+            for arc in automaton.arcs(state):
+                rules.add(int(state), [~automaton.symbol[arc], automaton.target[arc]])
+            if automaton.final[state]:
+                rules.add(int(state), [])
+        names = [f"Q{state}" for state in range(automaton.size)]
+        return Cfg(Numbered(rules.in_order(automaton.size), names, dfa.symbols), names[0], model.tokens)
+
+    @staticmethod
     def _mentioned(terminals: Iterable[str | SymbolSet]) -> Iterator[str]:
         for terminal in terminals:
             yield from (terminal,) if isinstance(terminal, str) else terminal.typical()
@@ -85,7 +102,10 @@ class Cfg(Model):
 
     def reduced(self) -> Self:
         """Trimmed, with no rule that the others derive, and no nonterminal of one rule but the start symbol."""
-        return self.trimmed()
+        from gi_cli.models.cfg_reduction import reduced
+
+        grammar, names, terminals = self._useful
+        return self._derived(reduced(grammar, len(terminals)), names).trimmed()
 
     def chomsky_form(self) -> Self:
         """A trimmed grammar for the non-empty strings, whose every right side is two nonterminals or one terminal.
@@ -164,11 +184,11 @@ class Cfg(Model):
     def derivation(self, word: Word) -> Derivation:
         chart = self._parser.chart(tuple(word), True)
         if not (chart.accepted and chart.position == len(word) if word else self.member(())):
-            return Derivation(False, note=self.reason(word))
+            return Derivation(False)
         builder = cfg_views.TreeBuilder(self._binary, self.numbered.names)
         tree = builder.tree(chart.derivation(), word) if word else builder.empty(0)[0]
         ambiguous = chart.ambiguous or builder.ambiguous
-        return Derivation(True, tree=tree, note="The string has other parses too." if ambiguous else "")
+        return Derivation(True, tree=tree, note=cfg_views.AMBIGUOUS * ambiguous)
 
     # The language
 
@@ -216,10 +236,8 @@ class Cfg(Model):
         return {"rules": self.numbered.grammar.rules, "nonterminals": self.numbered.grammar.size}
 
     def describe(self) -> str:
-        lengths = self._lengths
-        extent = "empty" if lengths is None else "infinite" if lengths.longest[0] == ENDLESS else "finite"
         rules, nonterminals = (counted(number, noun[:-1]) for noun, number in self.sizes().items())
-        return f"CFG with {rules} and {nonterminals}; the language is {extent}"
+        return f"CFG with {rules} and {nonterminals}; the language is {cfg_views.extent(self._lengths)}"
 
     def is_universal(self) -> bool:
         """Known only when the start symbol derives each symbol, and can grow by each on one side."""
@@ -235,7 +253,8 @@ class Cfg(Model):
         return cfg_views.tables(self.numbered, self._useful, self._lengths, self.tokens)
 
     def graph(self, max_nodes: int = PICTURE_NODES) -> Graph:
-        return cfg_views.graph(self.numbered, max_nodes)
+        grammar, names, _ = self.numbered
+        return cfg_views.graph(grammar, names, lambda r: " ".join(cfg_views.rule_sides(self.numbered, r)), max_nodes)
 
 
 def _chomsky(binary: Grammar, terminals: int) -> Grammar:

@@ -1,6 +1,6 @@
 """The strings of a context-free grammar: all of them in order, or some at random."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import merge
 from itertools import groupby, product
 from random import Random
@@ -33,7 +33,10 @@ class Generator:
             raise LimitError(
                 f"a generated string may have {MAX_LENGTH:,} symbols, and this grammar's shortest has more"
             )
-        return tuple(map(self._symbol, self.expander.sentence(min(length, MAX_LENGTH), rule)))
+        return self.spelled(self.expander.sentence(min(length, MAX_LENGTH), rule))
+
+    def spelled(self, terminals: Iterable[int]) -> Word:
+        return tuple(map(self._symbol, terminals))
 
     def _symbol(self, number: int) -> str:
         """Of a very large set, mostly a printable and typical member, since people read the result."""
@@ -92,6 +95,15 @@ def members(form: BinaryForm, terminals: Sequence[Terminal], max_length: int | N
             yield from (tuple([choices[ord(code)][0] for code in codes]) for codes in found)
 
 
+def due(lengths: Lengths, total: int) -> list[tuple[int, list[int]]]:
+    """The lengths of yield that sentences of `total` symbols are the first to need, rising, with their nonterminals."""
+    heads: dict[int, list[int]] = {}
+    for head, around in enumerate(lengths.around):
+        if lengths.shortest[head] <= total - around <= lengths.longest[head]:
+            heads.setdefault(total - around, []).append(head)
+    return sorted(heads.items())
+
+
 class _Yields:
     """Each nonterminal's strings by length, as far as sentences of the lengths asked for so far can use them.
 
@@ -114,11 +126,7 @@ class _Yields:
     def sentences(self, total: int) -> set[str]:
         """Ask for each length in turn, from the shortest sentence's."""
         lengths = self.lengths
-        due: dict[int, list[int]] = {}
-        for head, around in enumerate(lengths.around):
-            if lengths.shortest[head] <= total - around <= lengths.longest[head]:
-                due.setdefault(total - around, []).append(head)
-        for length, heads in sorted(due.items()):
+        for length, heads in due(lengths, total):
             pending = [(head, self._joined(head, length, total)) for head in heads]
             while pending:
                 head, strings = pending.pop()

@@ -1,15 +1,16 @@
 """A context-free grammar as tables and a picture, and its parses as trees."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from heapq import heappop, heappush
 from itertools import islice
 
 from gi_cli.core.expansion import shortest_yield
-from gi_cli.core.grammar import BinaryForm
-from gi_cli.core.lengths import Lengths
+from gi_cli.core.grammar import BinaryForm, Grammar
+from gi_cli.core.lengths import ENDLESS, Lengths
 from gi_cli.errors import counted
 from gi_cli.models.cfg_file import Numbered
-from gi_cli.models.rules import Nonterminal, notation
+from gi_cli.models.rules import ARROW, Nonterminal, notation
 from gi_cli.models.views import Edge, Graph, Node, Table, Tree
 from gi_cli.tokens import EMPTY, Tokenizer, Word, one_line, show_symbol
 
@@ -18,9 +19,11 @@ NONTERMINALS_SHOWN = 200
 EXAMPLES = 3
 EXAMPLE_LENGTH = 30
 CANDIDATES = 1_000  # rules, or places, among which a nonterminal's shortest examples are sought
-BOX_LINES = 8
+BOX_LINES = 10
 BOX_WIDTH = 60
+EDGES_PER_NODE = 2
 GAP = "□"
+AMBIGUOUS = "the string has other parses too"
 
 
 class TreeBuilder:
@@ -74,103 +77,138 @@ def _right_side(numbered: Numbered, rule: int) -> str:
     return " ".join(map(notation, items)) or EMPTY
 
 
-def rule_table(rules: Iterable[tuple[str, str]], total: int) -> Table:
-    rows = [(head, "->", body) for head, body in islice(rules, RULES_SHOWN)]
-    return Table(
-        "Rules", (), rows, f"The first {len(rows):,} of {total:,}; the model file has them all." * (total > len(rows))
-    )
+def rule_sides(numbered: Numbered, rule: int) -> tuple[str, str, str]:
+    return notation(Nonterminal(numbered.names[numbered.grammar.head[rule]])), ARROW, _right_side(numbered, rule)
+
+
+def extent(lengths: Lengths | None) -> str:
+    return "empty" if lengths is None else "infinite" if lengths.longest[0] == ENDLESS else "finite"
+
+
+def rule_table(rules: Iterable[Sequence[str]], total: int) -> Table:
+    rows = list(islice(rules, RULES_SHOWN))
+    note = f"The first {len(rows):,} of {total:,}; the model file has them all." if total > len(rows) else ""
+    return Table("Rules", (), rows, note)
+
+
+def nonterminal_table(rows: Sequence[Sequence[str]], useful: int, total: int) -> Table:
+    notes = [f"The first {len(rows):,} of {useful:,}."] * (len(rows) < useful)
+    notes += [f"No sentence uses the other {counted(total - useful, 'nonterminal')}."] * (useful < total)
+    return Table("Nonterminals", ("name", "example strings", "example contexts"), rows, " ".join(notes))
+
+
+def listed(texts: Iterable[str]) -> str:
+    """The first few that differ."""
+    distinct: dict[str, None] = {}
+    for text in texts:
+        distinct[text] = None
+        if len(distinct) == EXAMPLES:
+            break
+    return "  |  ".join(distinct)
+
+
+def clipped(word: list[str], partial: bool = False) -> list[str]:
+    return [*word[:EXAMPLE_LENGTH], "…"] if partial or len(word) > EXAMPLE_LENGTH else word
 
 
 def tables(numbered: Numbered, useful: Numbered, lengths: Lengths | None, tokens: Tokenizer) -> list[Table]:
     grammar, names, _ = numbered
-    heads = (notation(Nonterminal(names[head])) for head in grammar.head)
-    rules = rule_table(((head, _right_side(numbered, rule)) for rule, head in enumerate(heads)), grammar.rules)
+    rules = rule_table((rule_sides(numbered, rule) for rule in range(grammar.rules)), grammar.rules)
     if lengths is None:
         return [rules]
-    examples = _Examples(useful, lengths, tokens)
+    examples = _Examples(useful, lengths)
     numbers = {name: number for number, name in enumerate(useful.names)}
-    shown = list(islice(filter(numbers.__contains__, names), NONTERMINALS_SHOWN))
     rows = [
-        (notation(Nonterminal(name)), examples.strings(numbers[name]), examples.contexts(numbers[name]))
-        for name in shown
+        (
+            notation(Nonterminal(name)),
+            listed(map(tokens.show, examples.strings(numbers[name]))),
+            listed(map(tokens.show, examples.contexts(numbers[name]))),
+        )
+        for name in islice(filter(numbers.__contains__, names), NONTERMINALS_SHOWN)
     ]
-    notes = [f"The first {len(shown):,} of {len(numbers):,}."] * (len(shown) < len(numbers))
-    if useless := len(names) - len(numbers):
-        notes.append(f"No sentence uses the other {counted(useless, 'nonterminal')}.")
-    return [rules, Table("Nonterminals", ("name", "example strings", "example contexts"), rows, " ".join(notes))]
+    return [rules, nonterminal_table(rows, len(numbers), len(names))]
+
+
+class ExampleChoices:
+    """The rules and the uses of a nonterminal that give its shortest examples, best first."""
+
+    def __init__(self, lengths: Lengths) -> None:
+        self.lengths = lengths
+        self.first_use, self.uses = lengths.grammar.uses()
+
+    def rules(self, head: int) -> list[int]:
+        return sorted(self.lengths.grammar.rules_of(head)[:CANDIDATES], key=self.lengths.least.__getitem__)
+
+    def places(self, head: int) -> list[int]:
+        """Places in the grammar's `body`; -1 is the whole sentence."""
+        low = int(self.first_use[head])
+        uses = list[int](self.uses[low : min(int(self.first_use[head + 1]), low + CANDIDATES)])
+        return [-1] * (head == 0) + sorted(uses, key=lambda place: self.lengths.through(int(self.lengths.owner[place])))
 
 
 class _Examples:
     """A nonterminal's shortest string by each of its rules, and its shortest context by each of its uses."""
 
-    def __init__(self, useful: Numbered, lengths: Lengths, tokens: Tokenizer) -> None:
+    def __init__(self, useful: Numbered, lengths: Lengths) -> None:
         self.grammar = useful.grammar
         self.lengths = lengths
-        self.tokens = tokens
-        self.first_use, self.places = map(list[int], self.grammar.uses())
+        self.choices = ExampleChoices(lengths)
         self.symbols = [
-            terminal
-            if isinstance(terminal, str)
-            else max(terminal.typical(), key=lambda s: (s.isalnum(), s.isprintable()))
+            terminal if isinstance(terminal, str) else min(terminal.typical(), key=_strangeness)
             for terminal in useful.terminals
         ]
 
     def _yield(self, low: int, high: int) -> list[str]:
         return [self.symbols[number] for number in shortest_yield(self.lengths, low, high, 20 * EXAMPLE_LENGTH)]
 
-    def _listed(self, words: Iterable[list[str]]) -> str:
-        texts: dict[str, None] = {}
-        for word in words:
-            texts[self.tokens.show(word)] = None
-            if len(texts) == EXAMPLES:
-                break
-        return "  |  ".join(texts)
+    def strings(self, head: int) -> Iterator[list[str]]:
+        for rule in self.choices.rules(head):
+            yield clipped(self._yield(self.grammar.begin[rule], self.grammar.begin[rule + 1]))
 
-    def strings(self, head: int) -> str:
-        grammar = self.grammar
-        rules = sorted(grammar.rules_of(head)[:CANDIDATES], key=self.lengths.least.__getitem__)
-        return self._listed(_clipped(self._yield(grammar.begin[rule], grammar.begin[rule + 1])) for rule in rules)
-
-    def contexts(self, head: int) -> str:
-        uses = self.places[self.first_use[head] : min(self.first_use[head + 1], self.first_use[head] + CANDIDATES)]
-        places = sorted(uses, key=lambda place: self.lengths.through(int(self.lengths.owner[place])))
-        return self._listed(map(self._context, [-1] * (head == 0) + places))
-
-    def _context(self, place: int) -> list[str]:
-        left: list[str] = []
-        right: list[str] = []
-        while place >= 0 and max(len(left), len(right)) <= EXAMPLE_LENGTH:
-            rule = int(self.lengths.owner[place])
-            left[:0] = self._yield(max(self.grammar.begin[rule], place - EXAMPLE_LENGTH - 1), place)
-            right += self._yield(place + 1, self.grammar.begin[rule + 1])
-            place = self.lengths.via[int(self.grammar.head[rule])]
-        return [*reversed(_clipped(left[::-1], place >= 0)), GAP, *_clipped(right, place >= 0)]
+    def contexts(self, head: int) -> Iterator[list[str]]:
+        for place in self.choices.places(head):
+            left: list[str] = []
+            right: list[str] = []
+            while place >= 0 and max(len(left), len(right)) <= EXAMPLE_LENGTH:
+                rule = int(self.lengths.owner[place])
+                left[:0] = self._yield(max(self.grammar.begin[rule], place - EXAMPLE_LENGTH - 1), place)
+                right += self._yield(place + 1, self.grammar.begin[rule + 1])
+                place = self.lengths.via[int(self.grammar.head[rule])]
+            yield [*reversed(clipped(left[::-1], place >= 0)), GAP, *clipped(right, place >= 0)]
 
 
-def _clipped(word: list[str], partial: bool = False) -> list[str]:
-    return [*word[:EXAMPLE_LENGTH], "…"] if partial or len(word) > EXAMPLE_LENGTH else word
+def _strangeness(symbol: str) -> tuple[bool, bool, bool]:
+    return not symbol.isalnum(), not symbol.isprintable(), not symbol.isascii()
 
 
-def graph(numbered: Numbered, max_nodes: int) -> Graph:
-    grammar, names, _ = numbered
-    busiest: list[int] = [0, *(item for item, _ in Counter(filter((0).__lt__, grammar.body)).most_common(max_nodes))]
-    shown = sorted(list(dict.fromkeys([*busiest, *range(min(grammar.size, max_nodes))]))[:max_nodes])
-    boxes = {}
-    for head in shown:
-        rules = grammar.rules_of(head)
-        name = notation(Nonterminal(names[head]))
-        lines = [f"{name} → {_right_side(numbered, rule)}" for rule in rules[:BOX_LINES]] or [name]
-        boxes[head] = lines, len(rules), set[int](grammar.body[grammar.begin[rules.start] : grammar.begin[rules.stop]])
-    return rule_graph(boxes, grammar.size)
+def graph(grammar: Grammar, names: Sequence[str], text: Callable[[int], str], max_nodes: int) -> Graph:
+    """A box of rules for each nonterminal, and an arrow to each that it uses. Too many are cut to the most used."""
+    uses = Counter[int](filter((0).__le__, grammar.body))
+    places = {0: 0}
+    frontier = [(0, 0)]
+    targets: dict[int, list[int]] = {}
+    while frontier and len(targets) < max_nodes:
+        _, head = heappop(frontier)
+        places[head] = len(targets)
+        items = grammar.body[grammar.begin[int(grammar.first[head])] : grammar.begin[int(grammar.first[head + 1])]]
+        targets[head] = [item for item in dict.fromkeys(items) if item >= 0 and item != head]
+        for item in targets[head]:
+            if item not in places:
+                places[item] = -1
+                heappush(frontier, (-uses[item], item))
+    nodes = [_box(grammar.rules_of(head), names[head], text) for head in targets]
+    edges = [Edge(places[head], places[item]) for head, items in targets.items() for item in items if item in targets]
+    first_into = {edge.target: edge for edge in reversed(edges)}
+    kept = sorted(edges, key=lambda edge: first_into[edge.target] != edge)[: EDGES_PER_NODE * max_nodes]
+    caption = ""
+    if (len(nodes), len(kept)) != (grammar.size, len(edges)):
+        caption = (
+            f"The most used part: {len(nodes):,} of {grammar.size:,} nonterminals, and {len(kept):,} of their links"
+        )
+    return Graph(nodes, kept, starts=(0,), direction="TB", caption=caption)
 
 
-def rule_graph(boxes: Mapping[int, tuple[list[str], int, set[int]]], total: int) -> Graph:
-    """A box for each nonterminal, from its first rules, its rule count and what they use; an arrow for each use."""
-    places = {head: place for place, head in enumerate(boxes)}
-    nodes, edges = [], []
-    for head, (lines, rules, used) in boxes.items():
-        cut = [one_line(line if len(line) <= BOX_WIDTH else line[: BOX_WIDTH - 1] + "…") for line in lines]
-        nodes.append(Node("\n".join(cut + [f"and {rules - len(lines):,} more"] * (rules > len(lines))), "box"))
-        edges += [Edge(places[head], places[item]) for item in sorted(used & places.keys()) if item != head]
-    caption = f"The {len(nodes):,} most used of {total:,} nonterminals" if len(nodes) < total else ""
-    return Graph(nodes, edges, starts=(0,), direction="TB", caption=caption)
+def _box(rules: range, name: str, text: Callable[[int], str]) -> Node:
+    lines = [line if len(line) <= BOX_WIDTH else line[: BOX_WIDTH - 1] + "…" for line in map(text, rules[:BOX_LINES])]
+    more = [f"and {len(rules) - BOX_LINES:,} more"] * (len(rules) > BOX_LINES)
+    return Node("\n".join(lines + more) or one_line(name), "box")

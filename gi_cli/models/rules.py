@@ -89,10 +89,10 @@ Terminal = str | SymbolSet
 Item = Nonterminal | Terminal
 Body = tuple[Item, ...]
 
-_STRING = r'"(?:[^"\\]|\\.)*"'
+STRING = r'"(?:[^"\\]|\\.)*"'
 _NAME = r"""[^\s"'{<|#]\S*"""
-_TOKEN = re.compile(rf'{_STRING}|<{_STRING}>|\{{(?:{_STRING}|[^"}}])*\}}|#.*|\S+')
-_MEMBER = re.compile(rf"\s*({_STRING})(?:\.\.({_STRING}))?\s*")
+_TOKEN = re.compile(rf'{STRING}|<{STRING}>|\{{(?:{STRING}|[^"}}])*\}}|#.*|\S+')
+_MEMBER = re.compile(rf"\s*({STRING})(?:\.\.({STRING}))?\s*")
 ARROW = "->"
 
 
@@ -121,9 +121,9 @@ def split_notation(line: str) -> list[str]:
 def read_item(token: str) -> Item:
     """The reverse of `notation`. Raises `ValueError` with the cause."""
     if token[0] == '"':
-        return _text(token)
+        return read_symbol(token)
     if token.startswith('<"') and token.endswith('">'):
-        return Nonterminal(_text(token[1:-1]))
+        return Nonterminal(read_symbol(token[1:-1]))
     if token[0] == "{" and token[-1] == "}":
         return _set(token[1:-1].strip())
     if not re.fullmatch(_NAME, token) or token in (ARROW, EMPTY):
@@ -131,7 +131,7 @@ def read_item(token: str) -> Item:
     return Nonterminal(token)
 
 
-def _text(literal: str) -> str:
+def read_symbol(literal: str) -> str:
     try:
         text: str = json.loads(literal, strict=False)
         text.encode()
@@ -144,7 +144,7 @@ def _text(literal: str) -> str:
 
 def _set(inside: str) -> SymbolSet:
     listed = inside.removeprefix("not")
-    pairs = [(_text(low), high and _text(high)) for low, high in _MEMBER.findall(listed)]
+    pairs = [(read_symbol(low), high and read_symbol(high)) for low, high in _MEMBER.findall(listed)]
     ranges = [(low, high) for low, high in pairs if high]
     if _MEMBER.sub("", listed) or any(len(low + high) != 2 or low > high for low, high in ranges):
         raise ValueError('a set looks like {"_" "a".."z"} or {not "a"}, and a range runs between two characters')

@@ -209,3 +209,28 @@ def test_a_file_written_by_hand():
 def test_a_faulty_rule_is_named_by_its_line(line, cause):
     with pytest.raises(GiError, match=f"^the model:7: .*{cause}"):
         loads(f"{HEAD}  {line}\n")
+
+
+@pytest.mark.parametrize(
+    ("rules", "expected"),
+    [
+        ({"S": "AB|c|aacbb", "A": "aS", "B": "b", "U": "u"}, {"S": "aSb|c"}),
+        ({"S": "aSb||ab"}, {"S": "aSb|"}),
+        ({"S": "A|a", "A": "S|b|A"}, {"S": "a|b"}),
+        ({"S": "SS|SSS|aSb|ab|"}, {"S": "SS|aSb|"}),
+    ],
+)
+def test_reduction(rules, expected):
+    assert rule_set(grammar(**rules).reduced()) == rule_set(grammar(**expected))
+
+
+def test_show_gives_strings_and_contexts():
+    _, nonterminals = grammar(S="aAb|c", A="x|yS", U="u").tables()
+    assert nonterminals.rows == [("S", "c  |  axb", "□  |  ay□b"), ("A", "x  |  yc", "a□b")]
+    assert "other 1 nonterminal" in nonterminals.note
+
+
+def test_a_large_grammar_is_drawn_in_part():
+    rules = {f"N{i}": [("a",), ("b", Nonterminal(f"N{i + 1}"))] for i in range(100)}
+    graph = Cfg(rules, "N0", Tokenizer()).graph(10)
+    assert (len(graph.nodes), len(graph.edges)) == (10, 9) and "10 of 101" in graph.caption
