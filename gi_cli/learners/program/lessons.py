@@ -1,0 +1,149 @@
+"""The learner's main loop: learn from what the grammar rejects, and repair what it wrongly accepts."""
+
+import math
+import re
+from collections import Counter
+from itertools import islice
+
+from gi_cli.learners.program.edits import neighbours, slips
+from gi_cli.learners.program.explain import explained
+from gi_cli.learners.program.grammar import ROOT, Cell, Grammar, Kind
+from gi_cli.learners.program.prune import pruned
+from gi_cli.learners.program.repair import Repairer
+from gi_cli.learners.program.sampling import inputs_like
+from gi_cli.learners.program.shrink import Shrinker, shrunk_mistake
+from gi_cli.learners.program.teacher import Hypothesis, Teacher
+from gi_cli.learners.program.tidy import readable
+
+MAX_EXAMPLE = 200  # characters; a seed that will not shrink to this is kept as it stands
+MAX_RELEARNED = 4  # times that one example may be learned, and then lost again in a repair
+MAX_ROUNDS = 8
+MAX_HINTS = 30  # valid inputs, other than seeds, that are learned from
+MAX_FAILED_HINTS = 5
+HINT_COST = 2.5  # the most new literals that a hint may call for
+EXPLORED = 600  # edits of the examples that are tried for something new
+CLEAN_RUN = 200  # random inputs in a row that must be valid
+GENERATED = 150
+MAX_CHECKED = 400  # characters in such an input
+MAX_MISTAKES = 12  # that are looked into in one round
+SLIPS = 150  # edits of the seeds that the grammar accepts, and that are put to the oracle
+
+
+class Course:
+    """`hypothesis` is always the best grammar so far, so the course may be stopped at any point."""
+
+    def __init__(self, teacher: Teacher) -> None:
+        self.teacher = teacher
+        self.hypothesis = Hypothesis(Grammar())
+        self._shrinker = Shrinker(teacher)
+        self._lessons: Counter[str] = Counter()
+        self._hopeless: set[str] = set()
+
+    def run(self) -> None:
+        self._cover_seeds()
+        self._verify(CLEAN_RUN // 4)
+        self._cover_seeds()
+        known = dict(self.teacher.examples)
+        self._explore(list(known))
+        self._explore([example for example in self.teacher.examples if example not in known])
+        self._cover_seeds()
+        for _ in range(MAX_ROUNDS):
+            self.hypothesis = pruned(self.teacher, self.hypothesis)
+            self._verify(CLEAN_RUN)
+            verified = self.hypothesis
+            self._check_texts()
+            self._cover_seeds()
+            if self.hypothesis is verified:
+                return
+
+    def _cover_seeds(self) -> None:
+        for seed in self.teacher.seeds:
+            while seed not in self._hopeless and not self.hypothesis.accepts(seed):
+                if not self._learn_from(seed):
+                    self._hopeless.add(seed)
+
+    def _explore(self, examples: list[str]) -> None:
+        """Learn from valid inputs that no seed calls for: those met by the way, and edits of the examples."""
+        if not examples:
+            return
+        teacher = self.teacher
+        unknown = [text for text in neighbours(teacher, examples) if not self.hypothesis.accepts(text)]
+        teacher.ask_all(unknown[:EXPLORED])
+        hints = (text for text in sorted(teacher.members, key=len) if self._is_hint(text))
+        failures = 0
+        for hint in islice(hints, MAX_HINTS):
+            before, lessons = self.hypothesis, dict(teacher.examples)
+            if not self._learn_from(hint, HINT_COST) or not all(map(self.hypothesis.accepts, teacher.examples)):
+                self.hypothesis, teacher.examples, failures = before, lessons, failures + 1
+                repairer = Repairer(teacher, before)
+                for refuted in list(teacher.refuted):
+                    repairer.refute(refuted)
+                self.hypothesis = repairer.hypothesis
+                if failures == MAX_FAILED_HINTS:
+                    return
+
+    def _is_hint(self, text: str) -> bool:
+        """Whether the grammar rejects the text, and not just for want of a space between a word and a number."""
+        spaced = re.sub(r"(?<=[^\W\d])(?=\d)|(?<=\d)(?=[^\W\d])", " ", text)
+        return not self.hypothesis.accepts(text) and not self.hypothesis.accepts(spaced)
+
+    def _learn_from(self, text: str, most: float = math.inf) -> bool:
+        """Extend the grammar by one thing that the text has and it lacks, if that can be done."""
+        teacher, old = self.teacher, self.hypothesis.grammar
+        example = self._shrinker.shrink(text, self.hypothesis)
+        self._lessons[example] += 1
+        if self._lessons[example] > MAX_RELEARNED or len(example) > MAX_EXAMPLE:
+            return False
+        teacher.examples[example] = None
+        if (wider := explained(teacher, self.hypothesis, example, most)) is None:
+            return False
+        repairer = Repairer(teacher, wider)
+        for refuted in list(teacher.refuted):
+            repairer.refute(refuted)
+        self._check_cells(repairer, old)
+        self.hypothesis = trees = repairer.hypothesis
+        for number, slot in trees.grammar.slots.items():  # what is optional may well repeat
+            if number not in old.slots and slot.kind is Kind.PHRASE and slot.optional and slot.fillers:
+                teacher.ask(trees.spell_in(number, 2 * trees.part(Cell(number, slot.fillers[0]))))
+        return True
+
+    def _check_cells(self, repairer: Repairer, old: Grammar) -> None:
+        """Try the new cells in random company, until several in a row are valid."""
+        rng = self.teacher.rng
+        cells = [
+            (number, filler)
+            for number, slot in repairer.hypothesis.grammar.slots.items()
+            for filler in slot.fillers
+            if slot.kind is Kind.PHRASE and (number not in old.slots or filler not in old.slots[number].fillers)
+        ]
+        rng.shuffle(cells)
+        clean = turn = 0
+        while clean < min(12, 3 * len(cells)):
+            slot, filler = cells[turn % len(cells)]
+            trees, turn, clean = repairer.hypothesis, turn + 1, clean + 1
+            if slot in trees.grammar.slots and filler in trees.grammar.slots[slot].fillers:
+                clean *= repairer.check(trees.random_around(slot, (trees.random_node(filler, 3, rng),), rng))
+
+    def _check_texts(self) -> None:
+        """Check inputs as users will meet them: seeds with a slip in them, and what `gi generate` gives."""
+        teacher, repairer = self.teacher, Repairer(self.teacher, self.hypothesis)
+        words = [tuple(text) for text in [*teacher.seeds, *teacher.examples] if len(text) <= MAX_CHECKED]
+        edits = map("".join, islice(slips(words, teacher.alphabet, teacher.rng), 20 * SLIPS))
+        texts = list(islice(filter(self.hypothesis.accepts, edits), SLIPS))
+        lengths = [min(len(seed), MAX_CHECKED) for seed in teacher.seeds]
+        texts += map("".join, inputs_like(readable(self.hypothesis.grammar), lengths, GENERATED, teacher.rng))
+        invalid = [text for text, verdict in zip(texts, teacher.ask_all(texts), strict=True) if not verdict]
+        for text in sorted(invalid, key=len)[:MAX_MISTAKES]:
+            if self.hypothesis.accepts(text):
+                repairer.refute(shrunk_mistake(teacher, self.hypothesis, text))
+                self.hypothesis = repairer.hypothesis
+
+    def _verify(self, wanted: int) -> None:
+        """Repair the grammar until this many new random inputs in a row are valid."""
+        repairer, rng = Repairer(self.teacher, self.hypothesis), self.teacher.rng
+        clean = 0.0
+        while clean < wanted:
+            asked = self.teacher.oracle.queries
+            unchanged = repairer.check(repairer.hypothesis.random_node(ROOT, rng.choice((4, 8, 16, 32)), rng))
+            clean = (clean + (1 if self.teacher.oracle.queries > asked else 0.1)) * unchanged
+            self.hypothesis = repairer.hypothesis

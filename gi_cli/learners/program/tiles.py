@@ -1,0 +1,215 @@
+"""Cuts a span of an example into literals and phrases that the grammar knows, and makes a template of them."""
+
+from functools import cache
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from gi_cli.learners.program.chart import Chart
+from gi_cli.learners.program.grammar import Body, Cell, Grammar, Item, Kind, Slot, is_word
+from gi_cli.learners.program.teacher import Hypothesis, Teacher
+from gi_cli.learners.program.words import Pattern, Prober
+
+PHRASES, TOKENS, NOTHING = range(3)  # what a tiling may replace by slots
+_NOT_OPERATORS = "()[]{}\"',;"
+
+
+class Tile(NamedTuple):
+    """A span of the example: a literal, or a phrase that matches `template`."""
+
+    start: int
+    end: int
+    template: int | None = None
+
+
+class Style(NamedTuple):
+    """The kind of slot that a tiling is for, what it may replace, and which way its longer phrases lean in a tie."""
+
+    sort: Kind
+    reach: int
+    leftward: bool
+
+
+class Tiling(NamedTuple):
+    cost: float
+    tiles: list[Tile]
+
+
+def _economy(tiling: Tiling) -> tuple[float, int]:
+    return round(tiling.cost, 2), len(tiling.tiles)
+
+
+def is_operator(char: str) -> bool:
+    return not (is_word(char) or char.isspace() or char in _NOT_OPERATORS)
+
+
+class Tiler:
+    """For one example. `cuts` are the places at which it may be cut."""
+
+    def __init__(self, teacher: Teacher, hypothesis: Hypothesis, text: str) -> None:
+        self.text = text
+        self.chart = Chart(hypothesis.grammar, text)
+        self.cuts = list(accumulate(map(len, teacher.atoms(text)), initial=0))
+        self._teacher = teacher
+        self._hypothesis = hypothesis
+        self._prober = Prober(teacher, hypothesis)
+        self._spaced = not any(is_word(text[cut - 1]) and is_word(text[cut]) for cut in self.cuts[1:-1])
+        self._free: dict[Tile, bool] = {}
+        self._word = cache(lambda start, end: self._prober.word(text[:start], text[start:end], text[end:]))
+
+    def cut_cost(self, at: int) -> float:
+        """A small price on cutting what looks like one operator, such as `<=`, in two."""
+        return 0.3 if 0 < at < len(self.text) and is_operator(self.text[at - 1]) and is_operator(self.text[at]) else 0
+
+    def tiling(self, start: int, end: int, style: Style) -> Tiling:
+        """The fewest literals that the span needs, and its best tiles. Phrases not yet checked are trusted."""
+        fewest = self._tiling(start, end, style, apart=False)
+        if fewest.cost < 1 and any(None not in (one.template, other.template) for one, other in pairwise(fewest.tiles)):
+            return Tiling(fewest.cost, self._tiling(start, end, style, apart=True).tiles)
+        return fewest
+
+    def _tiling(self, start: int, end: int, style: Style, *, apart: bool) -> Tiling:
+        cuts = [start, *(cut for cut in self.cuts if start < cut < end), end]
+        # For each cut, the best tiling up to it that ends in a literal, and the best that ends in a phrase.
+        best: dict[int, list[Tiling]] = {start: [Tiling(0, [])]}
+        for number, stop in enumerate(cuts[1:], 1):
+            literal: list[Tiling] = []
+            phrasal: list[Tiling] = []
+            for first, origin in enumerate(cuts[:number]):
+                price = self._literal_cost(self.text[origin:stop], number - first)
+                phrase = None if (origin, stop) == (start, end) else self._phrase(origin, stop, style)
+                for cost, tiles in best[origin] if price or phrase else ():
+                    cost += self.cut_cost(origin) if tiles else 0
+                    if price and not (apart and phrase and is_word(self.text[origin])):
+                        literal.append(Tiling(cost + price, [*tiles, Tile(origin, stop)]))
+                    if phrase:
+                        phrasal.append(Tiling(cost + self._abutting_cost(tiles[-1:] * apart), [*tiles, phrase]))
+            best[stop] = [
+                min(options[:: -1 if style.leftward else 1], key=_economy) for options in (literal, phrasal) if options
+            ]
+        return min(best[end], key=_economy)
+
+    def _abutting_cost(self, before: list[Tile]) -> float:
+        """Two phrases seldom touch, except in a list. So `a-b` is not `a` and `-b`, if `a` cannot follow itself."""
+        if not before or before[0].template is None:
+            return 0
+        start, end, _ = before[0]
+        return 0 if self._teacher.ask(self._joined(self.text[:end], self.text[start:])) else 2.1
+
+    def _joined(self, *pieces: str) -> str:
+        """With a space between two words, unless the example has them touching somewhere."""
+        text = ""
+        for piece in pieces:
+            text += " " * (self._spaced and is_word(text[-1:]) and is_word(piece[:1])) + piece
+        return text
+
+    def _literal_cost(self, literal: str, atoms: int) -> float | None:
+        if atoms == 1:
+            return 0.2 if literal == " " else 1
+        if all(map(is_operator, literal)):
+            return 1
+        return 1.2 if self._teacher.has_words and all(map(is_word, literal)) else None
+
+    def _phrase(self, start: int, end: int, style: Style) -> Tile | None:
+        grammar, (sort, reach, _) = self._hypothesis.grammar, style
+        for template in self.chart.matches(start, end) if reach != NOTHING else ():
+            tile = Tile(start, end, template)
+            alike = (grammar.sort(template) is Kind.GAP) == (sort is Kind.GAP) and grammar.sort(
+                template
+            ) is not Kind.TEXT
+            if alike and (reach == PHRASES or grammar.is_token(template)) and self._free.get(tile, True):
+                return tile
+        return None
+
+    def is_free(self, tile: Tile) -> bool:
+        """Whether other phrases of the tile's template may take its place. A keyword that looks like a name fails."""
+        if tile.template is not None and tile not in self._free:
+            trees, ask = self._hypothesis, self._teacher.ask
+            left, right = self.text[: tile.start], self.text[tile.end :]
+            if not trees.grammar.slots_of(tile.template):
+                self._free[tile] = any(ask(self._joined(left, text, right)) for text in self._peers(tile.template))
+                return self._free[tile]
+            self._free[tile] = all(
+                ask(self._joined(left, trees.spell(node, avoid=self.text), right))
+                or not ask(trees.spell(trees.rooted(node)))
+                for node in (trees.plain(tile.template), *trees.variants(tile.template))
+            )
+        return self._free.get(tile, True)
+
+    def _peers(self, template: int) -> list[str]:
+        """A few other phrases that share a slot with the template."""
+        trees, grammar = self._hypothesis, self._hypothesis.grammar
+        peers = {peer for site in grammar.sites[template] for peer in grammar.slots[site].fillers} - {template}
+        return [trees.spell(trees.plain(peer), avoid=self.text) for peer in sorted(peers)[:4]]
+
+    def template(self, grammar: Grammar, tiles: list[Tile], sort: Kind) -> int:
+        """Add the tiles' template, with its classes, free text, gaps and tag."""
+        tiles = [piece for tile in tiles for piece in self._pieces(tile)]
+        rows = [self._pattern(grammar, tile, tiles, sort) for tile in tiles]
+        self._tie(tiles, rows)
+        for number, (tile, row) in enumerate(zip(tiles, rows, strict=True)):
+            blank = self.text[tile.start : tile.end]
+            if sort is not Kind.GAP and row == [blank] and blank.isspace():
+                inner = 0 < number < len(tiles) - 1
+                gap = self._prober.blank(self.text[: tile.start], blank, self.text[tile.end :], inner=inner)
+                rows[number] = [gap] if gap else row
+        pattern: Pattern = []
+        for at, row in zip([tiles[0].start, *(tile.end for tile in tiles)], [*rows, []], strict=True):
+            sides = [*pattern[-1:], *row[:1]]
+            kinds = {item.kind for item in sides if isinstance(item, Slot)}
+            inner = len(sides) == 2
+            text = not kinds and (inner or sort is Kind.PHRASE)
+            spaced = inner and sort is not Kind.GAP and kinds.isdisjoint((Kind.GAP, Kind.TEXT))
+            pattern += filter(None, [self.between(at, text=text, gap=spaced), *row])
+        return grammar.add_template(self._body(grammar, pattern))
+
+    def _pieces(self, tile: Tile) -> list[Tile]:
+        """A run of marks is priced as one literal, but free text or a gap may yet come between them."""
+        if tile.template is None and is_operator(self.text[tile.start]):
+            return [Tile(at, at + 1) for at in range(tile.start, tile.end)]
+        return [tile]
+
+    def between(self, at: int, *, text: bool, gap: bool) -> Slot | None:
+        gap = gap and not (0 < at < len(self.text) and is_word(self.text[at - 1]) and is_word(self.text[at]))
+        if not text and not gap:
+            return None
+        return self._prober.between(self.text[:at], self.text[at:], text=text, gap=gap)
+
+    def _pattern(self, grammar: Grammar, tile: Tile, tiles: list[Tile], sort: Kind) -> Pattern:
+        left, literal, right = self.text[: tile.start], self.text[tile.start : tile.end], self.text[tile.end :]
+        if sort is Kind.TEXT and tile == tiles[-1] and (is_word(literal[0]) or len(tiles) == 2):
+            return self._prober.escape(left, literal, right)
+        template = tile.template
+        if all(map(is_word, literal)) and (template is None or grammar.is_token(template)):
+            pattern = self._word(tile.start, tile.end)
+            classes = [item for item in pattern if isinstance(item, Slot)]
+            varied = any(slot.many for slot in classes) or (len(literal) == 1 and any(s.chars[2:] for s in classes))
+            if varied and len(tiles) > 1 and sort is Kind.PHRASE:
+                template = grammar.add_template(self._body(grammar, pattern))
+            elif template is None:
+                return list(pattern)
+        return [literal if template is None else Slot(Kind.GAP if sort is Kind.GAP else Kind.PHRASE, (template,))]
+
+    def _tie(self, tiles: list[Tile], rows: list[Pattern]) -> None:
+        """Make a tag of the first word that stands twice, and can be changed only in both places at once."""
+        firsts: dict[str, int] = {}
+        for number, (tile, row) in enumerate(zip(tiles, rows, strict=True)):
+            word = self.text[tile.start : tile.end]
+            if row == [word] and is_word(word[0]) and (first := firsts.setdefault(word, number)) < number - 1:
+                left, middle = self.text[: tiles[first].start], self.text[tiles[first].end : tile.start]
+                if tag := self._prober.tag(left, word, middle, self.text[tile.end :]):
+                    rows[first] = rows[number] = [tag]
+                    return
+
+    def _body(self, grammar: Grammar, pattern: Pattern) -> Body:
+        body: list[Item] = []
+        tags: dict[Slot, int] = {}
+        for item in pattern:
+            if isinstance(item, str) or item in tags:
+                body.append(item if isinstance(item, str) else tags[item])
+                continue
+            body.append(number := grammar.add_slot(item._replace(fillers=())))
+            for filler in item.fillers:
+                grammar.allow(Cell(number, filler))
+            if item.kind is Kind.TAG:
+                tags[item] = number
+        return tuple(body)
