@@ -114,7 +114,7 @@ def read(text: str, name: str, reading: Reading) -> Rows:
             beat()
         if len(cells) <= last or (len(cells) > len(header) and "".join(cells[len(header) :]).strip()):
             raise GiError(f"{name}:{line}: the header has {len(header)} columns, but this row has {len(cells)}")
-        case, event = cells[id_at].strip(), cells[event_at].strip()
+        case, event = cells[id_at].strip(), " ".join(cells[event_at].split())
         if not (case and event):
             raise GiError(f"{name}:{line}: the column {header[event_at if case else id_at].strip()!r} is empty")
         traces.setdefault(case, []).append((event, cells[time_at].strip() if time_at >= 0 else "", line))

@@ -25,6 +25,7 @@ SUFFIXES = {
     ".att": "att",
     ".cfg": "nltk",
     ".pcfg": "nltk",
+    ".nltk": "nltk",
     ".dot": "aalpy",
     ".lark": "lark",
     ".gbnf": "gbnf",

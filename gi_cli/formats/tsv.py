@@ -1,5 +1,7 @@
 """A string, a tab and a label, as in MLRegTest."""
 
+import re
+
 from gi_cli.errors import GiError
 from gi_cli.formats.rows import Reading, Rows, emptied, filled_lines
 from gi_cli.sample import NEGATIVE, POSITIVE, UNLABELLED
@@ -10,6 +12,7 @@ LABELS = {
     "?": UNLABELLED,
 }
 HEADINGS = ("label", "class", "accepted", "member", "grammatical")
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
 def _cells(line: str) -> tuple[str, str]:
@@ -30,4 +33,6 @@ def read(text: str, name: str, reading: Reading) -> Rows:
         if label not in LABELS or "\t" in string:
             raise GiError(f"{name}:{number}: expected a string, one tab, and TRUE or FALSE; or name another --format")
     texts = [string if reading.tokens == "exact" else string.strip() for string, _ in rows[begin:]]
+    if all(map(_QUOTED.fullmatch, texts)) and (lines[-1].rstrip().endswith('"') or lines[0].startswith('"') * begin):
+        texts = [text[1:-1].replace('""', '"') for text in texts]  # a writer that quotes its labels or headings too
     return Rows(emptied(texts), numbers[begin:], labels=bytes(LABELS[label] for _, label in rows[begin:]))
