@@ -15,7 +15,7 @@ Time is about the number of steps times the number of columns still to try; memo
 
 from typing import Final, final
 
-from librt.vecs import append, vec
+from librt.vecs import append, extend, vec
 from mypy_extensions import i32, i64
 
 from gi_cli.core.arrays import filled, sort_range
@@ -51,7 +51,7 @@ _SLOT: Final = 8
 def _room(values: vec[i32], size: i64) -> vec[i32]:
     """`values`, lengthened to at least `size`."""
     while len(values) < size:
-        values = append(values, 0)
+        values = extend(values, filled(min(size - len(values), 0x10000), 0))
     return values
 
 
@@ -59,8 +59,7 @@ def _room(values: vec[i32], size: i64) -> vec[i32]:
 class ClosedSets:
     """Concepts are numbered as they finish, so each comes after all those below it, and the top is last.
 
-    Concept c has `support[c]` rows and `rank[c]` columns. Its steps are `column[i]` and `target[i]` for i from
-    `first[c]` up to `first[c + 1]`, in column order. `lower` and `lower_first` list its lower covers likewise.
+    Concept c has `support[c]` rows and `rank[c]` columns. `lower` lists its lower covers, from `lower_first[c]` on.
     Apart from the top, only concepts with `min_support` rows or more are found, and `min_support` is at least 1.
     The search is fastest when the commonest columns come first.
     """
@@ -70,8 +69,7 @@ class ClosedSets:
         self.support = vec[i32]()
         self.rank = vec[i32]()
         self.first = vec[i32]([0])
-        self.column = vec[i32]()
-        self.target = vec[i32]()
+        self.kept = vec[i32]()  # the steps of concept c, from `first[c]` on, as pairs: column, target. Columns fall.
         self.lower_first = vec[i32]([0])
         self.lower = vec[i32]()
         self.tally = vec[i32]()
@@ -87,7 +85,7 @@ class ClosedSets:
 
         self.frames = vec[i32]()
         self.slots = vec[i32]()
-        self.steps = vec[i32]()  # pairs: column, target
+        self.steps = vec[i32]()  # those of the open concepts
         self.own = vec[i32]()  # the columns that each open concept has, last first
         self.nodes = filled(2 * len(tree.symbol), 0)  # pairs: node, how many of the concept's rows it stands for
         self.letters = vec[i32]()  # triples: column, target, next letter
@@ -106,10 +104,17 @@ class ClosedSets:
                 self.nodes[self.nodes_top + 1] = count
                 self.nodes_top += 2
 
-    def search(self, max_concepts: i64, max_steps: i64) -> bool:
-        """Find every concept. False if a limit is passed first."""
+    def search(self, max_concepts: i64, max_steps: i64, max_work: i64) -> bool:
+        """Find every concept. False if a limit is passed first. Work is the number of steps and nodes that are read."""
         self._open(self.rows, 0, self.nodes_top)
+        reported: i64 = 0
         while True:
+            held = len(self.kept) + self.letters_top + self.steps_top + self.slots_top + self.nodes_top
+            if len(self.support) > max_concepts or held > 2 * max_steps or self.work > max_work:
+                return False
+            if self.work > reported + 0x400000:
+                reported = self.work
+                report(f"{len(self.support):,} concepts")
             slot = self._next_new()
             if slot >= 0:
                 self._descend(slot)
@@ -118,11 +123,28 @@ class ClosedSets:
             if self.frame < 0:
                 return True
             self.slots[i64(self.frames[self.frame + _NEXT_SLOT]) + _TARGET] = concept
-            if len(self.support) > max_concepts or len(self.target) > max_steps:
-                return False
-            if self.work > 0x400000:
-                self.work = 0
-                report(f"{len(self.support):,} concepts")
+
+    def step(self, concept: i32, column: i32) -> i32:
+        """The concept's meet with a column, or -1 if that has too few rows."""
+        low = i64(self.first[i64(concept)]) >> 1
+        high = i64(self.first[i64(concept) + 1]) >> 1
+        while low < high:
+            middle = (low + high) >> 1
+            found = self.kept[2 * middle]
+            if found == column:
+                return self.kept[2 * middle + 1]
+            if found > column:
+                low = middle + 1
+            else:
+                high = middle
+        return -1
+
+    def columns(self, concept: i64) -> vec[i32]:
+        columns = vec[i32](capacity=i64(self.rank[concept]))
+        for at in range(i64(self.first[concept]), i64(self.first[concept + 1]), 2):
+            if i64(self.kept[at + 1]) == concept:
+                columns = append(columns, self.kept[at])
+        return columns
 
     def _next_new(self) -> i64:
         """Record the steps of the settled slots, up to the next slot that gives a new concept. -1 if none does."""
@@ -273,7 +295,7 @@ class ClosedSets:
         if undecided == 0:
             return
         steps, slots, slot_of, letters = self.steps, self.slots, self.slot_of, self.letters
-        first, columns, targets, support = self.first, self.column, self.target, self.support
+        first, kept, support = self.first, self.kept, self.support
         top = self.letters_top
         while low < high and undecided > 0:
             column, target = steps[low], i64(steps[low + 1])
@@ -283,11 +305,11 @@ class ClosedSets:
             if top + 3 * i64(undecided) > len(letters):
                 letters = _room(letters, top + 3 * i64(undecided) + 256)
                 self.letters = letters
-            at = i64(first[target])
-            while columns[at] < before:  # the target has `column`, which ends this
-                slot = i64(slot_of[i64(columns[at])])
+            at = i64(first[target + 1]) - 2
+            while kept[at] < before:  # the target has `column`, which ends this
+                slot = i64(slot_of[i64(kept[at])])
                 if slots[slot + _TARGET] == _UNKNOWN:
-                    meet = targets[at]
+                    meet = kept[at + 1]
                     if support[i64(meet)] == slots[slot + _SUPPORT]:
                         slots[slot + _TARGET] = meet
                         undecided -= 1
@@ -301,23 +323,23 @@ class ClosedSets:
                             letters[i64(slots[slot + _TAIL]) + 2] = i32(top)
                         slots[slot + _TAIL] = i32(top)
                         top += 3
-                at += 1
-        self.work += top - self.letters_top
+                at -= 2
+            self.work += (i64(first[target + 1]) - at) >> 1
         self.letters_top = top
         self.frames[self.frame + _UNDECIDED] = undecided
 
     def _finish(self) -> i32:
         """Number the open concept, keep its steps and covers, and pop its frame."""
         frames, slots, slot_of, steps, tally = self.frames, self.slots, self.slot_of, self.steps, self.tally
-        columns, targets, lower, ranks = self.column, self.target, self.lower, self.rank
+        lower, ranks = self.lower, self.rank
         frame = self.frame
         concept = i32(len(ranks))
         rank = i32(self.own_top) - frames[frame + _FIRST_OWN]
         low = i64(frames[frame + _FIRST_STEP])
-        for at in range(self.steps_top - 2, low - 2, -2):
-            target = steps[at + 1]
+        for at in range(low + 1, self.steps_top, 2):
+            target = steps[at]
             if target == _ITSELF:
-                target = concept
+                steps[at] = concept
             else:
                 cell = 2 * i64(target)  # whose tally it is, and how many columns must still lead there
                 missing = (tally[cell + 1] if tally[cell] == concept else ranks[i64(target)] - rank) - 1
@@ -325,10 +347,9 @@ class ClosedSets:
                 tally[cell + 1] = missing
                 if missing == 0:
                     lower = append(lower, target)
-            columns = append(columns, steps[at])
-            targets = append(targets, target)
-        self.column, self.target, self.lower = columns, targets, lower
-        self.first = append(self.first, i32(len(targets)))
+        self.lower = lower
+        self.kept = extend(self.kept, steps[low : self.steps_top])
+        self.first = append(self.first, i32(len(self.kept)))
         self.lower_first = append(self.lower_first, i32(len(lower)))
         self.support = append(self.support, frames[frame + _SUPPORT])
         self.rank = append(ranks, rank)

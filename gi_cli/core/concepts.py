@@ -8,11 +8,12 @@ from mypy_extensions import i32, i64
 
 from gi_cli.core.arrays import filled, grouped, picked
 from gi_cli.core.closed_sets import ClosedSets
-from gi_cli.core.crosses import Crosses, place_of
+from gi_cli.core.crosses import Crosses
 from gi_cli.errors import LimitError
 
 MAX_CONCEPTS: Final = 2_000_000
 MAX_STEPS: Final = 40_000_000  # pairs of a concept and an attribute that one of its objects has; eight bytes each
+MAX_WORK: Final = 500_000_000  # steps read: a few seconds
 
 
 @final
@@ -20,7 +21,7 @@ class Concepts:
     """Concepts are numbered by the size of their extent, so 0 is the bottom and the last is the top.
 
     With a `min_support` above 1 this is the iceberg lattice: the concepts with that many objects, and the two ends.
-    `above` lists the upper covers of each concept. `LimitError` is raised past either limit.
+    `above` lists the upper covers of each concept. `LimitError` is raised past any of the limits.
 
     The search closes sets of whichever side has fewer distinct members, here called the columns, and sees only one of
     each set of equal columns. Neither choice changes the lattice.
@@ -39,14 +40,12 @@ class Concepts:
         self.code = picked(_inverse(self.originals, self.columns.height), copies)  # each column's place in `originals`
 
         found = ClosedSets(self.columns.select(self.originals).transposed(), min_support)
-        if not found.search(MAX_CONCEPTS, MAX_STEPS):
+        if not found.search(MAX_CONCEPTS, MAX_STEPS, MAX_WORK):
             raise LimitError(
-                f"the lattice is too large: it passed {len(found.support) - 1:,} concepts, and may be exponential; "
-                f"keep only those with many objects, by --min-support {max(2 * min_support, table.height // 2)} say"
+                f"the lattice is too large, and may be exponential: the limit is {MAX_CONCEPTS:,} concepts, or fewer "
+                f"for a wide table;\nkeep only the concepts with many objects, with a --min-support above {min_support:,}"
             )
-        self.first = found.first
-        self.column = found.column
-        self.target = found.target
+        self.found = found
         self.root = i32(len(found.support) - 1)  # the concept of no columns
         self.last: i32 = 0  # the concept of all columns
         covers = Crosses(found.lower, found.lower_first, len(found.support))
@@ -68,22 +67,16 @@ class Concepts:
         """The concept that these columns generate."""
         concept = self.root
         for column in columns:
-            low = i64(self.first[i64(concept)])
-            at = place_of(self.code[i64(column)], self.column, low, i64(self.first[i64(concept) + 1]))
-            if at < 0:
+            concept = self.found.step(concept, self.code[i64(column)])
+            if concept < 0:
                 return self.number[i64(self.last)]
-            concept = self.target[at]
         return self.number[i64(concept)]
 
     def _rows_of(self, concept: i64) -> vec[i32]:
         found = self.order[concept]
         if found == self.last:
             return self.columns.shared(self.originals)
-        columns = vec[i32]()
-        for at in range(i64(self.first[i64(found)]), i64(self.first[i64(found) + 1])):
-            if self.target[at] == found:
-                columns = append(columns, self.originals[i64(self.column[at])])
-        return self.columns.shared(columns)
+        return self.columns.shared(picked(self.originals, self.found.columns(i64(found))))
 
     def extent(self, concept: i64) -> vec[i32]:
         rows = self._rows_of(concept)
@@ -140,9 +133,8 @@ def _column_counts(found: ClosedSets, codes: vec[i32]) -> vec[i32]:
         copies[i64(code)] += 1
     counts = filled(len(found.support), 0)
     for concept in range(len(counts)):
-        for at in range(i64(found.first[concept]), i64(found.first[concept + 1])):
-            if i64(found.target[at]) == concept:
-                counts[concept] += copies[i64(found.column[at])]
+        for column in found.columns(concept):
+            counts[concept] += copies[i64(column)]
     return counts
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import final
 
 from librt.strings import StringWriter
-from librt.vecs import append, vec
+from librt.vecs import append, extend, vec
 from mypy_extensions import i32, i64
 
 from gi_cli.core.arrays import filled, grouped, identity, picked, sort_range
@@ -32,7 +32,16 @@ class Crosses:
         return self.data[i64(self.starts[row]) : i64(self.starts[row + 1])]
 
     def has(self, row: i64, column: i32) -> bool:
-        return place_of(column, self.data, i64(self.starts[row]), i64(self.starts[row + 1])) >= 0
+        low, high = i64(self.starts[row]), i64(self.starts[row + 1])
+        while low < high:
+            middle = (low + high) >> 1
+            if self.data[middle] == column:
+                return True
+            if self.data[middle] < column:
+                low = middle + 1
+            else:
+                high = middle
+        return False
 
     def shared(self, rows: Iterable[int]) -> vec[i32]:
         """The polar map: the columns in which every one of `rows` has a cross."""
@@ -65,8 +74,7 @@ class Crosses:
         data = vec[i32](capacity=len(self.data))
         starts = vec[i32]([0])
         for row in rows:
-            for at in range(i64(self.starts[i64(row)]), i64(self.starts[i64(row) + 1])):
-                data = append(data, self.data[at])
+            data = extend(data, self.row(i64(row)))
             starts = append(starts, i32(len(data)))
         return Crosses(data, starts, self.width)
 
@@ -103,19 +111,6 @@ def _write_number(text: StringWriter, number: i64) -> None:
 
 def _unpickled(data: bytes, starts: bytes, width: int) -> Crosses:
     return Crosses(unpacked(data), unpacked(starts), width)
-
-
-def place_of(value: i32, values: vec[i32], low: i64, high: i64) -> i64:
-    """Where `value` stands in the rising run `values[low:high]`, or -1."""
-    while low < high:
-        middle = (low + high) >> 1
-        if values[middle] == value:
-            return middle
-        if values[middle] < value:
-            low = middle + 1
-        else:
-            high = middle
-    return -1
 
 
 def crosses_of(rows: Iterable[Iterable[int]], width: i64) -> Crosses:

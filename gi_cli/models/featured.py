@@ -3,8 +3,9 @@
 import random
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from itertools import count, product
+from functools import cached_property, reduce
+from itertools import accumulate, count, product
+from operator import or_
 
 from gi_cli.core.feature_chart import Column, FeatureChart, value_at
 from gi_cli.errors import LimitError
@@ -168,8 +169,19 @@ class FeatureGrammar(Model):
                 if sparse != parser.sparse:
                     levels = []
             yield from sorted(self._sentences(levels[length]))
-            if not any(levels[(length + 1) // 2 :]):  # a longer string would have a part of about this length
+            if (length <= USUAL_LENGTH or length.bit_count() == 1) and not self._is_sentence(self._beyond(levels)):
                 return
+
+    def _beyond(self, levels: list[Level]) -> int:
+        """An upper bound on the features of all longer strings. It lets the listing of a finite language end."""
+        features = self._parser.features
+        unions = [reduce(or_, (features[value] for value in level), features[0]) for level in levels[1:]]
+        tails = list(accumulate(reversed(unions), or_))  # for each of `unions`, the lengths that take it past the last
+        bound, grown = -1, reduce(or_, map(self.product, unions, tails))
+        while grown != bound:
+            bound = self.close(grown)
+            grown = bound | self.product(bound, bound | tails[-1]) | self.product(tails[-1], bound)
+        return bound
 
     def _next_level(self, levels: list[Level], budget: int) -> tuple[Level, int]:
         parser, length = self._parser, len(levels)

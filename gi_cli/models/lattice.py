@@ -21,7 +21,7 @@ from gi_cli.progress import beat
 from gi_cli.tokens import Tokenizer, Word, quoted
 
 MAX_OPERANDS = 200  # concepts in the tables of operations
-MAX_SHOWN = 10_000  # concepts that `show` lists
+MAX_SHOWN = 1_000  # concepts that `show` lists
 SHOWN_NAMES = 20
 GRID_COLUMNS, GRID_ROWS = 16, 100
 
@@ -257,7 +257,7 @@ class Lattice(Model):
         objects, attributes, crosses = self.table
         shown = self.concepts[-MAX_SHOWN:]
         note = f"The {MAX_SHOWN:,} concepts with the most {self.nouns[0]}s." if shown[0] else ""
-        header = ("concept", *(f"{noun}s" for noun in self.nouns), "just below")
+        header = ("concept", *(f"{noun}s" for noun in self.nouns), "upper covers")
         tables = [Table("", header, list(self._rows(shown)), note)]
         if len(attributes) <= GRID_COLUMNS and len(objects) <= GRID_ROWS:
             marks = [["x" * crosses.has(i, j) for j in range(len(attributes))] for i in range(len(objects))]

@@ -124,6 +124,7 @@ class Search(ABC, Generic[Grammar]):
                     report(f"{len(self.table.strings):,} strings, {len(self.table.contexts):,} contexts")
                     error = self._error(grammar, tests) or self._error(grammar, _own(grammar, reach, rng))
                     if error is None:
+                        run.notes.append("it agrees with the oracle on every string that was tested, which is no proof")
                         return grammar
                     if grammar.member(error):
                         self.forbid(grammar, *self._first_false(grammar, grammar.chart(error), error))
