@@ -39,11 +39,14 @@ class Concepts:
         self.originals = _commonest_first(self.columns, copies)
         self.code = picked(_inverse(self.originals, self.columns.height), copies)  # each column's place in `originals`
 
-        found = ClosedSets(self.columns.select(self.originals).transposed(), min_support)
-        if not found.search(MAX_CONCEPTS, MAX_STEPS, MAX_WORK):
+        clarified = self.columns.select(self.originals).transposed()
+        found = ClosedSets(clarified, min_support)
+        hopeless = 1 << _independent_columns(clarified, min_support) > MAX_CONCEPTS
+        if hopeless or not found.search(MAX_CONCEPTS, MAX_STEPS, MAX_WORK):
             raise LimitError(
                 f"the lattice is too large, and may be exponential: the limit is {MAX_CONCEPTS:,} concepts, or fewer "
-                f"for a wide table;\nkeep only the concepts with many objects, with a --min-support above {min_support:,}"
+                "for a wide table;\n"
+                f"keep only the concepts with many objects, with a --min-support above {min_support:,}"
             )
         self.found = found
         self.root = i32(len(found.support) - 1)  # the concept of no columns
@@ -124,6 +127,19 @@ def _commonest_first(columns: Crosses, first_copies: vec[i32]) -> vec[i32]:
             kept = append(kept, i32(column))
             blanks = append(blanks, i32(columns.width - columns.length(column)))
     return picked(kept, grouped(blanks, columns.width + 1)[1])
+
+
+def _independent_columns(table: Crosses, min_support: i32) -> int:
+    """The size of a set of columns, picked greedily from the first few, whose subsets all have different concepts.
+
+    That holds if each of its columns is the only one that some row lacks. It spares a search that is sure to fail.
+    """
+    lacking = [list(range(table.height))]  # the rows that lack none of the set, then those that lack just one
+    for column in range(min(table.width, 64)):
+        having = [[row for row in rows if table.has(row, i32(column))] for rows in lacking]
+        if all(having[1:]) and min_support <= len(having[0]) < len(lacking[0]):
+            lacking = [*having, [row for row in lacking[0] if not table.has(row, i32(column))]]
+    return len(lacking) - 1
 
 
 def _column_counts(found: ClosedSets, codes: vec[i32]) -> vec[i32]:

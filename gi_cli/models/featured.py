@@ -64,6 +64,7 @@ class FeatureGrammar(Model):
     @cached_property
     def _parser(self) -> FeatureChart:
         parser = FeatureChart(self.product, self.close)
+        parser.sparse = not self._is_sentence(self.close(0))  # or else even the least spans must be listed
         parser.value(self.close(0))
         return parser
 
