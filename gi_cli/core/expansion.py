@@ -37,7 +37,7 @@ class Expander:
         grammar = self.grammar
         lengths = self.lengths
         route: list[int] = []  # the places in `body` that lead from the start symbol to the rule, last first
-        node = i64(grammar.head[rule]) if rule >= 0 else 0
+        node = i64(grammar.head[rule]) if rule >= 0 else i64(0)
         while node != 0:
             route.append(lengths.via[node])
             node = i64(grammar.head[i64(lengths.owner[i64(lengths.via[node])])])
@@ -108,7 +108,7 @@ class Expander:
 
     def _room(self, at: i64) -> i64:
         item = i64(self.grammar.body[at])
-        return 0 if item < 0 else i64(self.lengths.longest[item] - self.lengths.shortest[item])
+        return i64(0) if item < 0 else i64(self.lengths.longest[item] - self.lengths.shortest[item])
 
     def _push(self, rule: i64, onward: i64, spare: i64, pending: list[int], shares: list[int]) -> i64:
         """Stack the rule's items, and share `spare` among those that can grow. Gives what is left over."""
@@ -123,7 +123,7 @@ class Expander:
             at -= 1
             own = self._room(at)
             room -= own
-            share: i64 = -1 if at == onward else 0
+            share: i64 = i64(-1) if at == onward else i64(0)
             if own > 0:
                 if at != onward and spare > 0:
                     most = min(own, spare)

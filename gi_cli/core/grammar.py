@@ -226,7 +226,7 @@ class BinaryForm:
         for rule in range(binarised.rules):
             low = i64(binarised.begin[rule])
             length = binarised.length(rule)
-            for gone in range(i64(-1), 2 if length == 2 else length - 1):
+            for gone in range(i64(-1), i64(2) if length == 2 else length - 1):
                 if gone < 0 or self.is_nullable(binarised.body[low + gone]):
                     for place in range(length):
                         if place != gone:

@@ -41,7 +41,7 @@ class Lengths:
         total: i32 = 0
         for at in range(i64(self.grammar.begin[rule]), i64(self.grammar.begin[rule + 1])):
             item = self.grammar.body[at]
-            length: i32 = 1 if item < 0 else lengths[i64(item)]
+            length: i32 = i32(1) if item < 0 else lengths[i64(item)]
             if length == ENDLESS:
                 return ENDLESS
             total = min(total + length, i32(HUGE))
@@ -96,7 +96,7 @@ class Lengths:
                     longest = max(longest, i32(ENDLESS) if inside > 0 and outside > 0 else outside)
                     doubles = doubles or inside > 1
             for i in range(i64(first[group]), i64(first[group + 1])):
-                self.longest[i64(members[i])] = ENDLESS if doubles and longest > 0 else longest
+                self.longest[i64(members[i])] = i32(ENDLESS) if doubles and longest > 0 else longest
         for rule in range(grammar.rules):
             self.most[rule] = self._total(rule, self.longest)
 

@@ -2,13 +2,12 @@
 
 from typing import Final, final
 
-from librt.vecs import append, vec
+from librt.vecs import append, extend, vec
 from mypy_extensions import i32, i64
 
 from gi_cli.core.arrays import PairMap, filled, grouped, picked
 from gi_cli.core.grammar import Grammar
 from gi_cli.core.strings import packed
-from gi_cli.progress import beat
 
 UNIT: Final = -1
 
@@ -65,11 +64,14 @@ class Predictions:
 
     def __init__(self, corners: Corners) -> None:
         self.corners = corners
+        self.work: i64 = 0  # steps since a chart last reset this
         self.known = PairMap(64)
         self.actions = vec[i32]()
         self.group_numbers: dict[bytes, int] = {}
         self.group_first = vec[i32]([0])
         self.group_rules = vec[i32]()
+        self.tally = vec[i32]()  # a chart's work space: a zero for each group
+        self.chosen = vec[i32]()  # and room for a list of them
         self.lists = PairMap()  # a trie of lists of groups
         self.list_state = vec[i32]([-1])
         self.state_first = vec[i32]([0, 0])
@@ -88,7 +90,6 @@ class Predictions:
 
     def _predict(self, expected: vec[i32]) -> None:
         """Add the next state's row: these symbols and all their left corners."""
-        beat()
         row = filled(self.width, 0)
         stack = self.stack
         corner = self.corners.corner
@@ -111,29 +112,31 @@ class Predictions:
             symbols = corner
             low = i64(corner_first[i64(stack[height])])
             high = i64(corner_first[i64(stack[height]) + 1])
-        predicted = self.predicted
-        for bits in row:
-            predicted = append(predicted, bits)
-        self.predicted = predicted
+        self.predicted = extend(self.predicted, row)
 
-    def state(self, groups: vec[i32], count: i64) -> i32:
-        """The state of the first `count` of these groups, which are in order."""
+    def state(self, count: i64) -> i32:
+        """The state of the first `count` groups of `chosen`, which are in order."""
+        groups = self.chosen
         node: i32 = 0
         for i in range(count):
-            node = self.lists.setdefault(node, groups[i], i32(len(self.list_state)))
-            if i64(node) == len(self.list_state):
+            fresh = i32(len(self.list_state))
+            node = self.lists.setdefault(node, groups[i], fresh)
+            if node == fresh:
                 self.list_state = append(self.list_state, -1)
         if self.list_state[i64(node)] < 0:
-            self.list_state[i64(node)] = i32(len(self.state_first) - 1)
-            expected = vec[i32]()
-            for i in range(count):
-                group = i64(groups[i])
-                self.state_groups = append(self.state_groups, groups[i])
-                for at in range(i64(self.group_first[group]), i64(self.group_first[group + 1])):
-                    expected = append(expected, self.corners.right[i64(self.group_rules[at])] - 1)
-            self.state_first = append(self.state_first, i32(len(self.state_groups)))
-            self._predict(expected)
+            self.list_state[i64(node)] = self._new_state(groups[:count])
         return self.list_state[i64(node)]
+
+    def _new_state(self, groups: vec[i32]) -> i32:
+        expected = vec[i32]()
+        for group in groups:
+            for at in range(i64(self.group_first[i64(group)]), i64(self.group_first[i64(group) + 1])):
+                expected = append(expected, self.corners.right[i64(self.group_rules[at])] - 1)
+        self._predict(expected)
+        self.work += len(self.corners.corner)
+        self.state_groups = extend(self.state_groups, groups)
+        self.state_first = append(self.state_first, i32(len(self.state_groups)))
+        return i32(len(self.state_first) - 2)
 
     def action(self, state: i32, symbol: i32) -> i64:
         at = self.known.get(state, symbol)
@@ -152,6 +155,7 @@ class Predictions:
                     self._completes(at, UNIT, rule)
                 else:
                     begun = append(begun, rule)
+        self.work += len(begun)
         if len(begun) > 0:
             self.actions[at] = self._group(begun)
         first = i64(self.state_first[i64(state)])
@@ -179,7 +183,8 @@ class Predictions:
         count = len(self.group_numbers)
         number = self.group_numbers.setdefault(packed(rules), count)
         if number == count:
-            for rule in rules:
-                self.group_rules = append(self.group_rules, rule)
+            self.tally = append(self.tally, 0)
+            self.chosen = append(self.chosen, 0)
+            self.group_rules = extend(self.group_rules, rules)
             self.group_first = append(self.group_first, i32(len(self.group_rules)))
         return i32(number)

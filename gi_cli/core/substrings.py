@@ -54,7 +54,7 @@ class Substrings:
                 self.position[i64(self.row[p]) + n] = i32(p)
 
     def at(self, p: i64, n: i64) -> i32:
-        return self.number[i64(self.row[p]) + n] if n > 0 else 0
+        return self.number[i64(self.row[p]) + n] if n > 0 else i32(0)
 
     def word(self, p: i64, n: i64) -> tuple[str, ...]:
         return tuple([self.sentences.symbols[code] for code in self.sentences.data[p : p + n]])

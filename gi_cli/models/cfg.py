@@ -5,10 +5,10 @@ from functools import cached_property
 from random import Random
 from typing import Any, Self
 
-from gi_cli.core.chart import Parser
 from gi_cli.core.document import Value
 from gi_cli.core.grammar import BinaryForm, Grammar, Rules
 from gi_cli.core.lengths import Lengths
+from gi_cli.core.parser import Parser
 from gi_cli.core.strings import Strings
 from gi_cli.errors import GiError, counted
 from gi_cli.models import cfg_strings, cfg_views

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from gi_cli.core.chart import Parser
 from gi_cli.core.grammar import BinaryForm, Grammar, Rules
 from gi_cli.core.lengths import components
+from gi_cli.core.parser import Parser
 from gi_cli.progress import beat
 
 Rule = tuple[int, tuple[int, ...]]  # a head and a body, numbered as in `Grammar`
