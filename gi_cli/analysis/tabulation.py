@@ -3,14 +3,14 @@
 import heapq
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice, product
+from itertools import islice
 from typing import Any
 
 from gi_cli.errors import GiError, LimitError, counted
 from gi_cli.learners.queries.teacher import alphabet_of
 from gi_cli.learners.table import Context, ContextTable, context_order, shortlex, show_context
 from gi_cli.models.views import Table
-from gi_cli.oracles import Oracle
+from gi_cli.oracles import Oracle, every_word
 from gi_cli.progress import beat
 from gi_cli.sample import Sample
 from gi_cli.tokens import Word
@@ -46,7 +46,7 @@ class Tabulation:
             raise GiError("a table needs positive strings or an oracle; name a sample file, or give --oracle-py")
         if oracle and not words and None in (strings, contexts):
             alphabet = alphabet_of(oracle, sample)
-            short = list(islice(_every_string(alphabet, SHORT if max_length is None else max_length), top + 1))
+            short = list(islice(every_word(alphabet, SHORT if max_length is None else max_length), top + 1))
             strings = self._first(short, top, "rows") if strings is None else strings
             contexts = (
                 self._first(list(islice(self._short_contexts(alphabet), top + 1)), top, "columns")
@@ -77,7 +77,7 @@ class Tabulation:
         return items[:top]
 
     def _short_contexts(self, alphabet: Word) -> Iterator[Context]:
-        for word in _every_string(alphabet, SHORT):
+        for word in every_word(alphabet, SHORT):
             yield from ((word[:cut], word[cut:]) for cut in range(len(word) + 1 if self._substrings else 1))
 
     def _starts(self, word: Word) -> range:
@@ -150,7 +150,3 @@ class Tabulation:
             Table(title, ["", "class", *columns], rows, "\n".join(notes)),
             Table(f"{counted(len(members), 'class', 'classes')} of equal rows", [], members),
         ]
-
-
-def _every_string(alphabet: Word, max_length: int) -> Iterator[Word]:
-    return (word for length in range(max_length + 1) for word in product(alphabet, repeat=length))

@@ -5,6 +5,7 @@ import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import islice, product
 from os import PathLike
 from time import monotonic
 from typing import TYPE_CHECKING, Any
@@ -13,6 +14,7 @@ from gi_cli import progress
 from gi_cli.errors import GiError, LimitError, counted
 from gi_cli.models.base import Model
 from gi_cli.oracles.cache import CacheFile
+from gi_cli.oracles.model import ModelRespondent
 from gi_cli.oracles.sources import Answer, Command, Failure, PythonFunction, Respondent, clipped, encoded
 from gi_cli.sample import POSITIVE, Sample
 from gi_cli.tokens import Tokenizer, Word, quoted
@@ -24,25 +26,17 @@ OracleSource = Model | PythonFunction | Command | Callable[[str], Any]
 
 MAX_SAVED = 1_000  # inputs that crash the oracle
 POLL_SECONDS = 0.05
+PROBES = 200  # short strings that are tried before an oracle is accused of having one verdict
 
 
 class QueryLimit(LimitError):
     """No more questions may be asked. A learner catches this, and returns its best model so far."""
 
 
-class _ModelRespondent(Respondent):
-    def __init__(self, model: Model) -> None:
-        self._model = model
-        self.name = f"a {model.kind} model"
-
-    def ask(self, text: str) -> Answer:
-        return self._model.accepts(text)
-
-    def complaint(self, text: str) -> str:
-        return self._model.reason(self._model.tokens.split(text))
-
-    def fingerprint(self) -> int:
-        return zlib.crc32(encoded(f"{self._model.symbols} {self._model.sizes()}"))
+def every_word(alphabet: Word, max_length: int) -> Iterator[Word]:
+    """Shortest first, then in the alphabet's order."""
+    for length in range(max_length + 1 if alphabet else 1):
+        yield from product(alphabet, repeat=length)
 
 
 class Oracle:
@@ -57,22 +51,24 @@ class Oracle:
         respondent: Respondent,
         tokens: Tokenizer,
         *,
-        model: Model | None,
         cache: CacheFile | None,
         max_queries: int | None,
         suffix: str,
         crashes: str | PathLike[str] | None,
     ) -> None:
         self.tokens = tokens
-        self.model = model
+        self.model = model = respondent.model if isinstance(respondent, ModelRespondent) else None
         self.alphabet: Word = model.symbols if model else ()
         self.expired: Callable[[], bool] = lambda: False
         self.negatives: list[Word] = []  # those of the sample that was checked
         self.limited = False  # whether --max-queries has refused a question
         self._respondent = respondent
-        self._join = {"chars": "".join, "exact": "".join, "words": " ".join}.get(tokens.mode, tokens.join)
-        # A model that splits text as we do is given the symbols themselves, which may not survive joining.
-        self._member = model.member if model and model.tokens == tokens else None
+        quick: dict[str, Callable[[Word], str]] = {"chars": "".join, "exact": "".join, "words": " ".join}
+        self._join = quick.get(tokens.mode, tokens.join)
+        self._member = None
+        if isinstance(respondent, ModelRespondent) and respondent.takes_symbols:
+            self._member = respondent.model.member
+            self._join = respondent.spelled_out if respondent.ambiguous else self._join
         self._answers: dict[str, bool] = {}
         self._cache = cache
         self._stored = cache.answers if cache else {}
@@ -232,11 +228,11 @@ class Oracle:
         if self.limited:
             self._remarks.append(f"{summary}; check that it works")
             return
+        odd = ["\x01)?", self._join((*self.alphabet, "\x01", "]"))]
         probes = [
-            "",
-            "\x01)?",
-            self._join((*self.alphabet, "\x01", "]")),
-            *(self._join((a,)) for a in self.alphabet[:20]),
+            text
+            for text in (*odd, *map(self._join, islice(every_word(self.alphabet, 8), PROBES)))
+            if text not in self._answers
         ]
         if any((self._respondent.ask(probe) is True) != accepts for probe in probes[: self._allowed]):
             return
@@ -289,7 +285,7 @@ def open_oracle(
     with ExitStack() as stack:
         respondent: Respondent
         if isinstance(source, Model):
-            respondent = _ModelRespondent(source)
+            respondent = ModelRespondent(source, tokens)
         elif isinstance(source, Command):
             from gi_cli.oracles.command import CommandRespondent
 
@@ -303,7 +299,6 @@ def open_oracle(
         yield Oracle(
             respondent,
             tokens,
-            model=source if isinstance(source, Model) else None,
             cache=None if cache is None else CacheFile(cache, respondent, stack),
             max_queries=max_queries,
             suffix=suffix,

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from gi_cli.learners.entry import Run
-from gi_cli.learners.queries.contextfree import Hypothesis, Parse, Student, learn_cfg
+from gi_cli.learners.queries.contextfree import Hypothesis, Lesson, Parse, Student
 from gi_cli.learners.queries.teacher import Teacher
 from gi_cli.learners.table import shortlex
 from gi_cli.models.cfg import Cfg
@@ -24,11 +24,11 @@ Witness = tuple[Word, Word]  # the u and v that gave a binary rule
 
 def learn(sample: Sample, run: Run, *, oracle: Oracle, equivalence_length: int | None = None) -> Cfg:
     teacher = Teacher(oracle, sample, run, equivalence_length)
-    return learn_cfg(Congruential(oracle, teacher.alphabet), teacher, run)
+    return Lesson(Congruential(oracle, teacher.alphabet), teacher, run).learn()
 
 
 class Congruential(Student[Witness]):
-    advice = "the language may not be congruential; try --algo lattice-cfg"
+    advice = "the language may not be congruential: try --algo lattice-cfg -k 2"
 
     def hypothesis(self) -> Hypothesis[Witness]:
         row = self.table.row

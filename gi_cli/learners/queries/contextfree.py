@@ -4,7 +4,7 @@ A learner writes down a grammar in Chomsky normal form from its table. The empty
 """
 
 from abc import ABC, abstractmethod
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import Generic, NamedTuple, TypeVar
@@ -21,7 +21,9 @@ from gi_cli.tokens import Tokenizer, Word
 
 MAX_RULES = 200_000
 MAX_SENTENCE = 100  # symbols of a counterexample, once shortened: the table takes in all its substrings or contexts
-TESTS = 500  # random members of a hypothesis, and as many mutants of known members
+TESTS = 600  # random members of a hypothesis; there are three times as many mutants of known members
+PATIENCE = 30  # further mistakes, and then further members, to try when the first mistake cannot be mended
+RECENT = 8  # hypotheses that are kept
 START = "S"
 
 Reason = TypeVar("Reason")
@@ -63,10 +65,10 @@ class Hypothesis(Generic[Reason]):
 
     def grammar(self, tokens: Tokenizer, sentences: list[Word], name: Callable[[int], str] = str) -> Cfg:
         """As a model, which also accepts `sentences`."""
-        parts = {head: Nonterminal(name(head)) for head in self.examples}
+        names = {head: name(head) for head in self.examples}
+        parts = {head: Nonterminal(text) for head, text in names.items()}
         rules: dict[str, list[tuple[str | Nonterminal, ...]]] = {START: [(parts[head],) for head in self.starts]}
         rules[START] += sentences
-        names = {head: name(head) for head in self.examples}
         rules.update({text: [] for text in names.values()})
         for head, *body in self.rules:
             rules[names[head]].append(tuple(part if isinstance(part, str) else parts[part] for part in body))
@@ -95,60 +97,96 @@ class Student(ABC, Generic[Reason]):
         """Grow the table so that some rule of this parse, of a string outside the language, is no longer written."""
 
 
-def learn_cfg(student: Student[Reason], teacher: Teacher, run: Run) -> Cfg:
-    """Mend the student's grammar until it passes the teacher's tests, or can grow no further."""
-    oracle = student.oracle
-    oracle.expired = run.expired
-    best: Hypothesis[Reason] = Hypothesis()
-    empty: list[Word] = []
-    furthest = shortlex(())  # an unfinished run returns the hypothesis whose first mistake came latest
-    rounds = 0
-    try:
-        empty = [()] * oracle(())
+class Lesson(Generic[Reason]):
+    """Mends a student's grammar until it passes the teacher's tests, or can grow no further.
+
+    A language beyond the learner would have the table grow for ever. So the table takes in sentences of a bounded
+    length, and tests of twice that length show whether the grammar has only memorised them.
+    """
+
+    def __init__(self, student: Student[Reason], teacher: Teacher, run: Run) -> None:
+        self._student = student
+        self._teacher = teacher
+        self._run = run
+        self._oracle = student.oracle
+        self._longest = min(max(12, teacher.length + 6, teacher.longest), MAX_SENTENCE)
+        self._recent: deque[Hypothesis[Reason]] = deque([Hypothesis()], RECENT)
+        self._empty: list[Word] = []  # λ, if it is a sentence
+        self._spare = self._spare_sentences()
+        self._rounds = 0
+
+    def learn(self) -> Cfg:
+        """An unfinished lesson gives the recent hypothesis with the fewest known mistakes."""
+        self._oracle.expired = self._run.expired
+        try:
+            self._empty = [()] * self._oracle(())
+            self._teacher.conclude(self._improve(), self._student.advice)
+            best = self._recent[0]
+        except (QueryLimit, TooLarge) as limit:
+            self._run.record["equivalence"] = "unfinished"
+            if isinstance(limit, TooLarge):
+                self._run.notes.append(f"stopped, as {limit}: this is the best model so far")
+            self._run.notes.append(f"if the grammar only keeps growing, {self._student.advice}")
+            best = min(self._recent, key=lambda recent: self._teacher.known_mistakes(self._grammar(recent).member))
+        self._run.record["counterexamples"] = self._rounds
+        return self._finished(best)
+
+    def _grammar(self, hypothesis: Hypothesis[Reason]) -> Cfg:
+        return hypothesis.grammar(self._oracle.tokens, self._empty)
+
+    def _improve(self) -> Word | None:
+        """Gives a mistake that cannot be mended, if one is left."""
         while True:
-            hypothesis = student.hypothesis()
-            grammar = hypothesis.grammar(oracle.tokens, empty)
-            mistakes = teacher.counterexamples(grammar.member, _tests(grammar, teacher))
-            first = next(mistakes, None)
-            if first is None or shortlex(first) >= furthest:
-                best, furthest = hypothesis, shortlex(first or ())
-            if first is None:
-                teacher.conclude()
-                break
-            rounds += 1
-            if run.expired():
-                raise QueryLimit("out of time")
-            if not any(_mend(student, hypothesis, grammar, word) for word in chain([first], mistakes)):
-                best = hypothesis
-                teacher.conclude(first, student.advice)
-                break
-    except QueryLimit:
-        run.record["equivalence"] = "unfinished"
-    except TooLarge as limit:
-        run.record["equivalence"] = "unfinished"
-        run.notes.append(f"stopped with the best model so far, as {limit}; {student.advice}")
-    run.record["counterexamples"] = rounds
-    return _finished(best, empty, teacher, run)
+            hypothesis = self._student.hypothesis()
+            self._recent.appendleft(hypothesis)
+            grammar = self._grammar(hypothesis)
+            mistakes = self._teacher.counterexamples(grammar.member, self._tests(grammar))
+            if (first := next(mistakes, None)) is None:
+                return None
+            if self._run.expired():
+                raise QueryLimit("the time is up")
+            mended = (self._mend(hypothesis, grammar, word) for word in chain([first], islice(mistakes, PATIENCE)))
+            if not (any(mended) or (len(first) <= self._longest and any(map(self._student.admit, self._spare)))):
+                return first
+            self._rounds += 1
 
+    def _tests(self, grammar: Cfg) -> Iterator[Word]:
+        """Shortest first, since a short counterexample keeps the table small."""
+        teacher, short = self._teacher, min(self._longest, 30)
+        for longest, count in ((short, TESTS), (2 * short, TESTS // 4)):
+            words = {*islice(grammar.random_members(teacher.rng, longest), count)}
+            words.update(islice(teacher.mutants(longest), 3 * count))
+            yield from sorted((word for word in words if len(word) <= longest), key=shortlex)
 
-def _tests(grammar: Cfg, teacher: Teacher) -> Iterator[Word]:
-    """Shortest first, since a short counterexample keeps the table small."""
-    longest = max(12, teacher.length + 8, min(teacher.longest, 30))
-    words = {*islice(grammar.random_members(teacher.rng, longest), TESTS), *islice(teacher.mutants(longest), TESTS)}
-    yield from sorted((word for word in words if len(word) <= longest), key=shortlex)
+    def _mend(self, hypothesis: Hypothesis[Reason], grammar: Cfg, word: Word) -> bool:
+        """Whether the counterexample made the table grow."""
+        if self._oracle(word):
+            short = _shortened(word, lambda part: self._oracle(part) and not grammar.member(part))
+            return any(len(sentence) <= self._longest and self._student.admit(sentence) for sentence in (short, word))
+        tree = grammar.tree(word) if len(word) <= 2 * MAX_SENTENCE else None
+        if tree:
+            self._student.refute(hypothesis, _parse(tree.children[0]))
+        return tree is not None
 
+    def _spare_sentences(self) -> Iterator[Word]:
+        """For when the missed sentences offer nothing new: the context that fixes `ab` may first occur in `aabb`."""
+        found = sorted(self._teacher.members, key=shortlex)[:PATIENCE]
+        yield from (word for word in (*self._teacher.sample, *found) if len(word) <= self._longest)
 
-def _mend(student: Student[Reason], hypothesis: Hypothesis[Reason], grammar: Cfg, word: Word) -> bool:
-    """Whether the counterexample made the table grow."""
-    if not student.oracle(word):
-        if len(word) > MAX_SENTENCE:
-            return False
-        tree = grammar.tree(word)
-        assert tree is not None
-        student.refute(hypothesis, _parse(tree.children[0]))
-        return True
-    short = _shortened(word, lambda part: student.oracle(part) and not grammar.member(part))
-    return any(len(sentence) <= MAX_SENTENCE and student.admit(sentence) for sentence in (short, word))
+    def _finished(self, best: Hypothesis[Reason]) -> Cfg:
+        """The best grammar made readable, with a rule of its own for each sample string that it misses."""
+        tokens = self._oracle.tokens
+        grammar = self._grammar(best)
+        missed = [word for word in self._teacher.sample if not grammar.member(word)]
+        if missed:
+            self._run.notes.append(f"the grammar lists {counted(len(missed), 'sample')} that its rules do not derive")
+        names: dict[int, str] = {}
+        copies: Counter[str] = Counter()
+        for head, example in best.examples.items():
+            name = f"[{tokens.show(example)}]"
+            copies[name] += 1
+            names[head] = name + (f"_{copies[name]}" if copies[name] > 1 else "")
+        return best.grammar(tokens, self._empty + missed, names.__getitem__).reduced()
 
 
 def _parse(tree: Tree) -> Parse:
@@ -171,19 +209,3 @@ def _shortened(word: Word, is_missed: Callable[[Word], bool]) -> Word:
                 start += 1 if width <= 32 else width // 2
         width = min(width - 1 if width <= 32 else width // 2, len(word) - 1)
     return word
-
-
-def _finished(hypothesis: Hypothesis[Reason], empty: list[Word], teacher: Teacher, run: Run) -> Cfg:
-    """The grammar made readable, with a rule of its own for each sample string that it misses."""
-    tokens = teacher.oracle.tokens
-    grammar = hypothesis.grammar(tokens, empty)
-    missed = [word for word in teacher.sample if not grammar.member(word)]
-    if missed:
-        run.notes.append(f"{counted(len(missed), 'sample')} could not be derived, and stand in the grammar as they are")
-    names: dict[int, str] = {}
-    copies: Counter[str] = Counter()
-    for head, example in hypothesis.examples.items():
-        name = f"[{tokens.show(example)}]"
-        copies[name] += 1
-        names[head] = name + (f"_{copies[name]}" if copies[name] > 1 else "")
-    return hypothesis.grammar(tokens, empty + missed, names.__getitem__).reduced()

@@ -17,7 +17,7 @@ from math import comb
 from typing import TypeVar
 
 from gi_cli.learners.entry import Run
-from gi_cli.learners.queries.contextfree import Hypothesis, Parse, Student, TooLarge, learn_cfg
+from gi_cli.learners.queries.contextfree import Hypothesis, Lesson, Parse, Student, TooLarge
 from gi_cli.learners.queries.teacher import Teacher
 from gi_cli.learners.table import bits, contexts, shortlex, substrings
 from gi_cli.models.cfg import Cfg
@@ -39,15 +39,15 @@ def learn(
 ) -> Cfg:
     teacher = Teacher(oracle, sample, run, equivalence_length)
     if mode == "primal":
-        return learn_cfg(Primal(oracle, teacher.alphabet, k), teacher, run)
-    return learn_cfg(Dual(oracle, teacher.alphabet, k), teacher, run)
+        return Lesson(Primal(oracle, teacher.alphabet, k), teacher, run).learn()
+    return Lesson(Dual(oracle, teacher.alphabet, k), teacher, run).learn()
 
 
 class _OverSets(Student[T]):
     def __init__(self, oracle: Oracle, alphabet: Word, k: int) -> None:
         super().__init__(oracle, alphabet)
         self.k = k
-        self.advice = f"try the other --mode, -k {k + 1}, or a longer sample"
+        self.advice = f"try -k {k + 1}, the other --mode, or longer samples"
 
     def _subsets(self, items: Sequence[int]) -> Iterator[tuple[tuple[int, ...], int]]:
         """Each set of at most k of these bitsets, as their places and their intersection, if that is not empty."""
@@ -149,7 +149,8 @@ class Dual(_OverSets[int]):
             return [(head, own) for head, own in (*found, (sentence, fitted & 1)) if own]
 
         hypothesis: Hypothesis[int] = Hypothesis()
-        hypothesis.examples = {head: extent[0] for head, extent in enumerate(extents)} | {sentence: ()}
+        hypothesis.examples = {head: extent[0] for head, extent in enumerate(extents)}
+        hypothesis.examples[sentence] = next((word for word in strings if self.table.row(word) & 1), ())
         hypothesis.starts = [sentence]
         for symbol in self.alphabet:
             for head, own in heads(self.table.row((symbol,))):

@@ -7,12 +7,12 @@ small changes to known members. Passing proves nothing about longer strings, and
 import random
 from collections.abc import Callable, Iterable, Iterator
 from heapq import merge
-from itertools import groupby, islice, product
+from itertools import groupby, islice
 
 from gi_cli.errors import GiError, counted
 from gi_cli.learners.entry import Run
 from gi_cli.learners.table import shortlex
-from gi_cli.oracles import Oracle
+from gi_cli.oracles import Oracle, every_word
 from gi_cli.progress import beat
 from gi_cli.sample import Sample
 from gi_cli.tokens import Word
@@ -32,7 +32,10 @@ def alphabet_of(oracle: Oracle, sample: Sample) -> Word:
 
 
 class Teacher:
-    """`length` bounds the exhaustive test. `sample` holds the distinct positive strings, shortest first."""
+    """`length` bounds the exhaustive test. `sample` holds the distinct positive strings, shortest first.
+
+    `members` are all those known so far, in order of discovery.
+    """
 
     def __init__(self, oracle: Oracle, sample: Sample, run: Run, length: int | None) -> None:
         oracle.limit_by_default(DEFAULT_QUERIES)
@@ -46,14 +49,13 @@ class Teacher:
         examples = set(self.sample)
         if oracle.model:
             examples.update(islice(oracle.model.random_members(self.rng, LONGEST_EXHAUSTIVE), _FROM_MODEL))
-        lengths = range(self.length + 1 if self.alphabet else 1)
-        short = (word for n in lengths for word in product(self.alphabet, repeat=n))
+        short = every_word(self.alphabet, self.length)
         known = sorted((word for word in examples if set(word).issubset(self.alphabet)), key=shortlex)
         self._unasked = (
             word for word, _ in groupby(merge(short, known, sorted(oracle.negatives, key=shortlex), key=shortlex))
         )
         self._asked: list[tuple[Word, bool]] = []
-        self._members = dict.fromkeys(known)
+        self.members = dict.fromkeys(known)
         self._generated = 0
 
     def counterexamples(self, member: Callable[[Word], bool], generated: Iterable[Word]) -> Iterator[Word]:
@@ -69,16 +71,21 @@ class Teacher:
             self._generated = len(tested)
             yield from (word for word, verdict in batch if member(word) != verdict)
 
+    def known_mistakes(self, member: Callable[[Word], bool]) -> int:
+        """How many of the fixed tests so far, and of the first known members, it gets wrong. Asks nothing."""
+        known = dict.fromkeys(islice(self.members, EXHAUSTIVE), True) | dict(self._asked)
+        return sum(member(word) != verdict for word, verdict in known.items())
+
     def _labelled(self, words: Iterator[Word]) -> Iterator[list[tuple[Word, bool]]]:
         while batch := list(islice(words, _BATCH)):
             labelled = list(zip(batch, self.oracle.many(batch), strict=True))
-            self._members.update((word, None) for word, verdict in labelled if verdict)
+            self.members.update((word, None) for word, verdict in labelled if verdict)
             yield labelled
 
     def mutants(self, longest: int) -> Iterator[Word]:
-        """Without end, members of up to `longest` symbols with a piece dropped, repeated, replaced or borrowed."""
+        """Without end, members of up to `longest` symbols with pieces dropped, repeated, replaced or borrowed."""
         rng = self.rng
-        members = [word for word in self._members if len(word) <= longest] or [()]
+        members = [word for word in self.members if len(word) <= longest] or [()]
 
         def cut(word: Word) -> tuple[Word, Word, Word]:
             start = rng.randint(0, len(word))
@@ -91,6 +98,10 @@ class Teacher:
                 a, b, c, d = sorted(rng.choices(range(len(word) + 1), k=4))
                 times = rng.randint(2, 4)
                 yield word[:a] + word[a:b] * times + word[b:c] + word[c:d] * times + word[d:]
+                continue
+            if rng.random() < 0.05:  # stretch every symbol, which keeps equal counts equal
+                times = rng.randint(2, max(2, longest // (len(word) or 1)))
+                yield tuple(symbol for symbol in word for _ in range(times))
                 continue
             for _ in range(rng.choice((1, 1, 2))):
                 left, middle, right = cut(word)
