@@ -73,3 +73,18 @@ def test_symbols_may_look_like_nonterminals():
 
     model = gi_cli.learn("congruential", ["S S 0 0"], oracle=member, equivalence_length=6)
     assert model.accepts("S S S S 0 0 0 0") and not model.accepts("S 0 S 0")
+
+
+@every_learner
+def test_a_large_vocabulary(algorithm, options):
+    def member(text):
+        return languages.anbn1("".join(word[0] for word in text.split()))
+
+    model = gi_cli.learn(algorithm, [f"a{i} b{i}" for i in range(300)], oracle=member, **options)
+    assert model.accepts("a1 a2 a3 b4 b5 b6") and not model.accepts("a1 b2 a3 b4") and model.learned["queries"] < 30_000
+
+
+def test_a_sample_too_long_to_parse_is_left_out_and_counted():
+    lines = []
+    gi_cli.learn("congruential", ["ab" * 5_000], oracle=languages.dyck, tell=lines.append)
+    assert "left out 1 sample of more than 500 symbols" in lines

@@ -12,7 +12,6 @@ from itertools import product
 
 from gi_cli.learners.entry import Run
 from gi_cli.learners.queries.contextfree import Hypothesis, Lesson, Parse, Student
-from gi_cli.learners.queries.teacher import Teacher
 from gi_cli.learners.table import shortlex
 from gi_cli.models.cfg import Cfg
 from gi_cli.oracles import Oracle
@@ -23,22 +22,21 @@ Witness = tuple[Word, Word]  # the u and v that gave a binary rule
 
 
 def learn(sample: Sample, run: Run, *, oracle: Oracle, equivalence_length: int | None = None) -> Cfg:
-    teacher = Teacher(oracle, sample, run, equivalence_length)
-    return Lesson(Congruential(oracle, teacher.alphabet), teacher, run).learn()
+    return Lesson(Congruential(oracle, sample), sample, run, equivalence_length).learn()
 
 
 class Congruential(Student[Witness]):
     advice = "the language may not be congruential: try --algo lattice-cfg -k 2"
 
     def hypothesis(self) -> Hypothesis[Witness]:
-        row = self.table.row
+        row, letters = self.table.row, self.letters()
         classes = self.table.classes()
         hypothesis: Hypothesis[Witness] = Hypothesis()
         numbers = {contexts: number for number, contexts in enumerate(classes)}
         hypothesis.examples = {numbers[contexts]: min(words, key=shortlex) for contexts, words in classes.items()}
         hypothesis.starts = [number for contexts, number in numbers.items() if contexts & 1]
-        for symbol in self.alphabet:
-            hypothesis.add((numbers[row((symbol,))], symbol), ((), ()))
+        for symbol, contexts in letters.items():
+            hypothesis.add((numbers[contexts], symbol), ((), ()))
         for u, v in self._pairs(list(hypothesis.examples.values())):
             if (head := numbers.get(row(u + v))) is not None:
                 hypothesis.add((head, numbers[row(u)], numbers[row(v)]), (u, v))

@@ -11,16 +11,18 @@ from typing import Generic, NamedTuple, TypeVar
 
 from gi_cli.errors import LimitError, counted
 from gi_cli.learners.entry import Run
-from gi_cli.learners.queries.teacher import Teacher
+from gi_cli.learners.queries.teacher import Teacher, alphabet_of
 from gi_cli.learners.table import EMPTY_CONTEXT, ContextTable, shortlex, substrings
 from gi_cli.models.cfg import Cfg
-from gi_cli.models.rules import Nonterminal
+from gi_cli.models.rules import Nonterminal, SymbolSet
 from gi_cli.models.views import Tree
 from gi_cli.oracles import Oracle, QueryLimit
+from gi_cli.sample import Sample
 from gi_cli.tokens import Tokenizer, Word
 
 MAX_RULES = 200_000
 MAX_SENTENCE = 100  # symbols of a counterexample, once shortened: the table takes in all its substrings or contexts
+MAX_PARSED = 500  # symbols of a sample string that every hypothesis is tested on; parsing is cubic
 TESTS = 600  # random members of a hypothesis; there are three times as many mutants of known members
 PATIENCE = 30  # further mistakes, and then further members, to try when the first mistake cannot be mended
 RECENT = 8  # hypotheses that are kept
@@ -67,23 +69,45 @@ class Hypothesis(Generic[Reason]):
         """As a model, which also accepts `sentences`."""
         names = {head: name(head) for head in self.examples}
         parts = {head: Nonterminal(text) for head, text in names.items()}
-        rules: dict[str, list[tuple[str | Nonterminal, ...]]] = {START: [(parts[head],) for head in self.starts]}
+        rules: dict[str, list[tuple[str | SymbolSet | Nonterminal, ...]]] = {
+            START: [(parts[head],) for head in self.starts]
+        }
         rules[START] += sentences
         rules.update({text: [] for text in names.values()})
-        for head, *body in self.rules:
-            rules[names[head]].append(tuple(part if isinstance(part, str) else parts[part] for part in body))
+        lexicon: dict[int, list[str]] = {}
+        for rule in self.rules:
+            if len(rule) == 2:
+                lexicon.setdefault(rule[0], []).append(rule[1])
+            else:
+                rules[names[rule[0]]].append((parts[rule[1]], parts[rule[2]]))
+        for head, symbols in lexicon.items():
+            rules[names[head]] += [(SymbolSet.of(symbols),)] if len(symbols) > 4 else [(symbol,) for symbol in symbols]
         return Cfg(rules, START, tokens)
 
 
 class Student(ABC, Generic[Reason]):
-    """Starts from K = Σ and F = {(λ, λ)}, so bit 0 of a row says that the string is a sentence."""
+    """F starts as {(λ, λ)}, so bit 0 of a row says that the string is a sentence."""
 
     advice: str  # what to try when the language is beyond this learner
 
-    def __init__(self, oracle: Oracle, alphabet: Word) -> None:
+    def __init__(self, oracle: Oracle, sample: Sample) -> None:
         self.oracle = oracle
-        self.alphabet = alphabet
-        self.table = ContextTable(oracle, [(symbol,) for symbol in alphabet], [EMPTY_CONTEXT])
+        self.alphabet = alphabet_of(oracle, sample)
+        self.table = ContextTable(oracle, [], [EMPTY_CONTEXT])
+        self._stand_ins: dict[str, str] = {}
+
+    def letters(self) -> dict[str, int]:
+        """Each symbol's row. Symbols with one row stand for each other, so K takes in only the first of them."""
+        rows = dict(zip(self.alphabet, self.table.rows((symbol,) for symbol in self.alphabet), strict=True))
+        firsts = {row: symbol for symbol, row in reversed(rows.items())}
+        self._stand_ins = {symbol: firsts[row] for symbol, row in rows.items()}
+        self.table.add_strings((symbol,) for symbol in sorted(firsts.values()))
+        return rows
+
+    def plain(self, sentence: Word) -> Word:
+        """The sentence in the symbols that stand for the others, if that is a sentence too."""
+        word = tuple(map(self._stand_ins.__getitem__, sentence))
+        return word if self.oracle(word) else sentence
 
     @abstractmethod
     def hypothesis(self) -> Hypothesis[Reason]: ...
@@ -104,9 +128,9 @@ class Lesson(Generic[Reason]):
     length, and tests of twice that length show whether the grammar has only memorised them.
     """
 
-    def __init__(self, student: Student[Reason], teacher: Teacher, run: Run) -> None:
+    def __init__(self, student: Student[Reason], sample: Sample, run: Run, length: int | None) -> None:
         self._student = student
-        self._teacher = teacher
+        self._teacher = teacher = Teacher(student.oracle, sample, run, length, MAX_PARSED)
         self._run = run
         self._oracle = student.oracle
         self._longest = min(max(12, teacher.length + 6, teacher.longest), MAX_SENTENCE)
@@ -161,6 +185,7 @@ class Lesson(Generic[Reason]):
     def _mend(self, hypothesis: Hypothesis[Reason], grammar: Cfg, word: Word) -> bool:
         """Whether the counterexample made the table grow."""
         if self._oracle(word):
+            word = self._student.plain(word)
             short = _shortened(word, lambda part: self._oracle(part) and not grammar.member(part))
             return any(len(sentence) <= self._longest and self._student.admit(sentence) for sentence in (short, word))
         tree = grammar.tree(word) if len(word) <= 2 * MAX_SENTENCE else None
@@ -170,8 +195,10 @@ class Lesson(Generic[Reason]):
 
     def _spare_sentences(self) -> Iterator[Word]:
         """For when the missed sentences offer nothing new: the context that fixes `ab` may first occur in `aabb`."""
-        found = sorted(self._teacher.members, key=shortlex)[:PATIENCE]
-        yield from (word for word in (*self._teacher.sample, *found) if len(word) <= self._longest)
+        teacher = self._teacher
+        found = {*teacher.members, *filter(self._oracle, islice(teacher.mutants(self._longest), TESTS))}
+        plain = sorted({self._student.plain(word) for word in sorted(found)}, key=shortlex)[:PATIENCE]
+        yield from (word for word in (*plain, *teacher.sample) if len(word) <= self._longest)
 
     def _finished(self, best: Hypothesis[Reason]) -> Cfg:
         """The best grammar made readable, with a rule of its own for each sample string that it misses."""

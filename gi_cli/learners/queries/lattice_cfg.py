@@ -18,7 +18,6 @@ from typing import TypeVar
 
 from gi_cli.learners.entry import Run
 from gi_cli.learners.queries.contextfree import Hypothesis, Lesson, Parse, Student, TooLarge
-from gi_cli.learners.queries.teacher import Teacher
 from gi_cli.learners.table import bits, contexts, shortlex, substrings
 from gi_cli.models.cfg import Cfg
 from gi_cli.oracles import Oracle
@@ -37,15 +36,14 @@ Kernels = tuple[Kernel, Kernel]
 def learn(
     sample: Sample, run: Run, *, oracle: Oracle, mode: str = "primal", k: int = 1, equivalence_length: int | None = None
 ) -> Cfg:
-    teacher = Teacher(oracle, sample, run, equivalence_length)
     if mode == "primal":
-        return Lesson(Primal(oracle, teacher.alphabet, k), teacher, run).learn()
-    return Lesson(Dual(oracle, teacher.alphabet, k), teacher, run).learn()
+        return Lesson(Primal(oracle, sample, k), sample, run, equivalence_length).learn()
+    return Lesson(Dual(oracle, sample, k), sample, run, equivalence_length).learn()
 
 
 class _OverSets(Student[T]):
-    def __init__(self, oracle: Oracle, alphabet: Word, k: int) -> None:
-        super().__init__(oracle, alphabet)
+    def __init__(self, oracle: Oracle, sample: Sample, k: int) -> None:
+        super().__init__(oracle, sample)
         self.k = k
         self.advice = f"try -k {k + 1}, the other --mode, or longer samples"
 
@@ -80,7 +78,7 @@ class Primal(_OverSets[Kernels]):
     """S → a if a fits all the contexts that S shares, its intent; S → X Y if every string of X·Y does."""
 
     def hypothesis(self) -> Hypothesis[Kernels]:
-        row = self.table.row
+        row, letters = self.table.row, self.letters()
         examples = sorted((min(words, key=shortlex) for words in self.table.classes().values()), key=shortlex)
         kernels: dict[int, Kernel] = {}
         for places, intent in self._subsets(self.table.rows(examples)):
@@ -97,8 +95,8 @@ class Primal(_OverSets[Kernels]):
         hypothesis: Hypothesis[Kernels] = Hypothesis()
         hypothesis.examples = {numbers[intent]: kernel[0] for intent, kernel in kernels.items()}
         hypothesis.starts = [number for intent, number in numbers.items() if intent & 1]
-        for symbol in self.alphabet:
-            for head in heads(row((symbol,))):
+        for symbol, fitted in letters.items():
+            for head in heads(fitted):
                 hypothesis.add((head, symbol), ((), ()))
         splits = [(word[:cut], word[cut:]) for word in self.table.strings for cut in range(1, len(word))]
         pairs = chain(product(kernels.items(), repeat=2), (((row(u), (u,)), (row(v), (v,))) for u, v in splits))
@@ -135,7 +133,7 @@ class Dual(_OverSets[int]):
     """
 
     def hypothesis(self) -> Hypothesis[int]:
-        strings = self.table.strings
+        strings, letters = self.table.strings, self.letters()
         sets: dict[int, list[int]] = {}  # under each extent, the sets of contexts that have it
         for places, extent in self._subsets(self.table.columns()):
             sets.setdefault(extent, []).append(sum(1 << place for place in places))
@@ -152,8 +150,8 @@ class Dual(_OverSets[int]):
         hypothesis.examples = {head: extent[0] for head, extent in enumerate(extents)}
         hypothesis.examples[sentence] = next((word for word in strings if self.table.row(word) & 1), ())
         hypothesis.starts = [sentence]
-        for symbol in self.alphabet:
-            for head, own in heads(self.table.row((symbol,))):
+        for symbol, fitted in letters.items():
+            for head, own in heads(fitted):
                 hypothesis.add((head, symbol), own)
         for (left, firsts), (right, seconds) in product(enumerate(extents), repeat=2):
             beat()

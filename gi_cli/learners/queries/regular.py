@@ -17,6 +17,7 @@ from gi_cli.tokens import Word
 DEFAULT_QUERIES_WHEN_EXACT = 10_000_000
 TESTS = 4_000  # generated tests for any conjecture
 TESTS_PER_TRANSITION = 10
+MOST_TESTS = 100_000
 LONGEST_MUTATED = 1_000
 LONGEST_TEST = 64  # or twice the longest fixed test; without a bound, a language that is not regular has no last DFA
 
@@ -108,7 +109,8 @@ class _Tested:
         student = self._student
         probes = Probes(student.conjecture, student.access, student.suffixes, self._teacher.rng)
         mutants = self._teacher.mutants(min(self._longest, LONGEST_MUTATED))
-        for _ in range(TESTS + TESTS_PER_TRANSITION * len(student.conjecture.targets) if student.alphabet else 0):
+        count = min(TESTS + TESTS_PER_TRANSITION * len(student.conjecture.targets), MOST_TESTS)
+        for _ in range(count if student.alphabet else 0):
             yield probes.draw() if self._teacher.rng.random() < 0.7 else next(mutants)
         yield from probes.two_steps()
 

@@ -4,6 +4,7 @@ A hypothesis is tried on the sample, on every string up to a length, and on gene
 small changes to known members. Passing proves nothing about longer strings, and `conclude` says so.
 """
 
+import math
 import random
 from collections.abc import Callable, Iterable, Iterator
 from heapq import merge
@@ -34,16 +35,23 @@ def alphabet_of(oracle: Oracle, sample: Sample) -> Word:
 class Teacher:
     """`length` bounds the exhaustive test. `sample` holds the distinct positive strings, shortest first.
 
-    `members` are all those known so far, in order of discovery.
+    Those beyond `max_length` are left out. `members` are all the members those known so far, in order of discovery.
     """
 
-    def __init__(self, oracle: Oracle, sample: Sample, run: Run, length: int | None) -> None:
+    def __init__(
+        self, oracle: Oracle, sample: Sample, run: Run, length: int | None, max_length: float = math.inf
+    ) -> None:
         oracle.limit_by_default(DEFAULT_QUERIES)
         self.oracle = oracle
         self.alphabet = alphabet_of(oracle, sample)
         self.length = _affordable_length(len(self.alphabet)) if length is None else length
-        self.sample = sorted(sample.counts(), key=shortlex)
-        self.longest = max(map(len, (*self.sample, *oracle.negatives)), default=0)
+        given = (sample.counts(), set(oracle.negatives))
+        self.sample, negatives = (
+            sorted((word for word in words if len(word) <= max_length), key=shortlex) for words in given
+        )
+        if skipped := sum(map(len, given)) - len(self.sample) - len(negatives):
+            run.notes.append(f"left out {counted(skipped, 'sample')} of more than {max_length} symbols")
+        self.longest = max(map(len, (*self.sample, *negatives)), default=0)
         self.rng = random.Random(run.seed)
         self._run = run
         examples = set(self.sample)
@@ -51,9 +59,7 @@ class Teacher:
             examples.update(islice(oracle.model.random_members(self.rng, LONGEST_EXHAUSTIVE), _FROM_MODEL))
         short = every_word(self.alphabet, self.length)
         known = sorted((word for word in examples if set(word).issubset(self.alphabet)), key=shortlex)
-        self._unasked = (
-            word for word, _ in groupby(merge(short, known, sorted(oracle.negatives, key=shortlex), key=shortlex))
-        )
+        self._unasked = (word for word, _ in groupby(merge(short, known, negatives, key=shortlex)))
         self._asked: list[tuple[Word, bool]] = []
         self.members = dict.fromkeys(known)
         self._generated = 0
