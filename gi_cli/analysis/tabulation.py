@@ -8,7 +8,8 @@ from typing import Any
 
 from gi_cli.errors import GiError, LimitError, counted
 from gi_cli.learners.queries.teacher import alphabet_of
-from gi_cli.learners.table import Context, ContextTable, context_order, shortlex, show_context
+from gi_cli.learners.table import ContextTable, context_order, shortlex
+from gi_cli.models.contexts import Context, show_context
 from gi_cli.models.views import Table
 from gi_cli.oracles import Oracle, every_word
 from gi_cli.progress import beat
@@ -145,7 +146,7 @@ class Tabulation:
         if self._trimmed:
             notes.append(f"Only {' and '.join(self._trimmed)} are shown; --top shows more.")
         title = "Substrings by contexts" if self._substrings else "Prefixes by suffixes"
-        members = [[str(number), ", ".join(map(show, words))] for number, words in enumerate(self._classes)]
+        members = [[str(number), " | ".join(map(show, words))] for number, words in enumerate(self._classes)]
         return [
             Table(title, ["", "class", *columns], rows, "\n".join(notes)),
             Table(f"{counted(len(members), 'class', 'classes')} of equal rows", [], members),

@@ -6,12 +6,12 @@ bit i stands for `contexts[i]`. With only contexts (λ, r), this is the prefix-b
 
 from collections.abc import Iterable, Iterator
 
+from gi_cli.models.contexts import Context
+from gi_cli.models.contexts import bits as bits
 from gi_cli.oracles import Oracle
 from gi_cli.progress import beat
-from gi_cli.tokens import Tokenizer, Word
+from gi_cli.tokens import Word
 
-Context = tuple[Word, Word]
-EMPTY_CONTEXT: Context = ((), ())
 _BATCH = 4096  # cells that are asked together
 
 
@@ -41,18 +41,6 @@ def substrings(words: Iterable[Word], *, empty: bool = False) -> list[Word]:
 def contexts(words: Iterable[Word], *, empty: bool = False) -> list[Context]:
     """Con(D), shortest first. `empty` adds the contexts of λ."""
     return sorted({(word[:i], word[j:]) for word in words for i, j in spans(word, empty=empty)}, key=context_order)
-
-
-def bits(mask: int) -> Iterator[int]:
-    """The places of a bitset's members, rising."""
-    while mask:
-        lowest = mask & -mask
-        yield lowest.bit_length() - 1
-        mask ^= lowest
-
-
-def show_context(context: Context, tokens: Tokenizer) -> str:
-    return f"({tokens.show(context[0])}, {tokens.show(context[1])})"
 
 
 class ContextTable:

@@ -155,15 +155,15 @@ def _exceptions(reject_on: Rejections, home: ModuleType) -> tuple[type[BaseExcep
 def _output_diverted() -> Iterator[None]:
     """Send what is printed to standard error, whether it comes from Python, from C or from a child process."""
     _flush_output()
-    saved = os.dup(1)
-    os.dup2(2, 1)
-    try:
+    with ExitStack() as undo:
+        with suppress(OSError):  # a closed stream needs no protection
+            saved = os.dup(1)
+            undo.callback(os.close, saved)
+            os.dup2(2, 1)
+            undo.callback(os.dup2, saved, 1)
+        undo.callback(_flush_output)
         with redirect_stdout(sys.stderr):
             yield
-    finally:
-        _flush_output()
-        os.dup2(saved, 1)
-        os.close(saved)
 
 
 def _flush_output() -> None:

@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from gi_cli.learners.table import ContextTable, bits, contexts, substrings
+from gi_cli.learners.table import ContextTable, contexts, substrings
+from gi_cli.models.contexts import bits
 from gi_cli.oracles import open_oracle
 from gi_cli.tokens import Tokenizer
 from samples import languages

@@ -12,8 +12,9 @@ from typing import Generic, NamedTuple, TypeVar
 from gi_cli.errors import LimitError, counted
 from gi_cli.learners.entry import Run
 from gi_cli.learners.queries.teacher import Teacher, alphabet_of
-from gi_cli.learners.table import EMPTY_CONTEXT, ContextTable, shortlex, substrings
+from gi_cli.learners.table import ContextTable, shortlex, substrings
 from gi_cli.models.cfg import Cfg
+from gi_cli.models.contexts import EMPTY_CONTEXT
 from gi_cli.models.rules import Nonterminal, SymbolSet
 from gi_cli.models.views import Tree
 from gi_cli.oracles import Oracle, QueryLimit

@@ -18,8 +18,9 @@ from typing import TypeVar
 
 from gi_cli.learners.entry import Run
 from gi_cli.learners.queries.contextfree import Hypothesis, Lesson, Parse, Student, TooLarge
-from gi_cli.learners.table import bits, contexts, shortlex, substrings
+from gi_cli.learners.table import contexts, shortlex, substrings
 from gi_cli.models.cfg import Cfg
+from gi_cli.models.contexts import bits
 from gi_cli.oracles import Oracle
 from gi_cli.progress import beat
 from gi_cli.sample import Sample
@@ -157,6 +158,8 @@ class Dual(_OverSets[int]):
             beat()
             for head, own in heads(self._shared(firsts, seconds, self.table.full)):
                 hypothesis.add((head, left, right), own)
+        if {own for rule, own in hypothesis.rules.items() if rule[0] == 0} == {1}:
+            hypothesis.starts = [0]  # the other sets of that extent add no rule, so it needs no twin
         return hypothesis
 
     def admit(self, sentence: Word) -> bool:

@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from gi_cli.core.conjecture import Conjecture
 from gi_cli.learners.entry import Run
 from gi_cli.learners.queries.regular import Student, learn_dfa
-from gi_cli.learners.table import ContextTable, bits
+from gi_cli.learners.table import ContextTable
+from gi_cli.models.contexts import bits
 from gi_cli.models.dfa import Dfa
 from gi_cli.oracles import Oracle
 from gi_cli.sample import Sample

@@ -93,13 +93,18 @@ class Teacher:
         rng = self.rng
         members = [word for word in self.members if len(word) <= longest] or [()]
 
+        def pick() -> Word:
+            """The first finds are the shortest, and so the likeliest to combine. The latest are the least tried."""
+            rank = int((len(members) + 1) ** rng.random()) - 1
+            return rng.choice((members[rank], members[rank], members[-1 - rank], rng.choice(members)))
+
         def cut(word: Word) -> tuple[Word, Word, Word]:
             start = rng.randint(0, len(word))
             end = min(len(word), start + rng.choice((0, 1, 1, 2, rng.randint(0, len(word)))))
             return word[:start], word[start:end], word[end:]
 
         while True:
-            word = rng.choice(members if rng.random() < 0.7 else members[-20:])  # the latest finds are the least tried
+            word = pick()
             if rng.random() < 0.15:  # pump two pieces in step, as nesting does
                 a, b, c, d = sorted(rng.choices(range(len(word) + 1), k=4))
                 times = rng.randint(2, 4)
@@ -111,9 +116,9 @@ class Teacher:
                 continue
             for _ in range(rng.choice((1, 1, 2))):
                 left, middle, right = cut(word)
-                other = rng.choice(members)
+                other = pick()
                 symbol = (rng.choice(self.alphabet),) if self.alphabet else ()
-                pieces = ((), middle * rng.randint(2, 5), middle[::-1], symbol, symbol, other, cut(other)[1])
+                pieces = ((), middle * rng.randint(2, 5), middle[::-1], symbol, symbol, other, other, cut(other)[1])
                 word = left + rng.choice(pieces) + right
             yield word
 
