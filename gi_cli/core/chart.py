@@ -44,9 +44,11 @@ class Chart:
         self.table = table
         self.keep = keep
         self.sets = vec[i32](capacity=3 * length + 3)
-        blank = vec[i32]([0, 0, -1] * min(length + 1, 256))
+        blank = filled(min(3 * length + 3, 768), -1)
         while len(self.sets) < 3 * length + 3:
             self.sets = extend(self.sets, blank[: 3 * length + 3 - len(self.sets)])
+        self.sets[0] = 0
+        self.sets[1] = 0
         self.slots = filled(16, 0)
         self.slot_count: i64 = 0
         self.waiting = vec[i64]([0] * 16)
