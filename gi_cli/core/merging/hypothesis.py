@@ -12,7 +12,7 @@ memory is linear in the tree, whatever the alphabet; with two symbols it is a pl
 
 from typing import Final, final
 
-from librt.vecs import append, pop, vec
+from librt.vecs import append, extend, pop, vec
 from mypy_extensions import i32, i64
 
 from gi_cli.core.arrays import filled
@@ -33,6 +33,7 @@ WEIGHT: Final = 10  # times that strings of either label take the arc
 PLACE: Final = 11  # a red node's index in `reds`; -2 less a blue node's index in `blues`; else -1
 RECORD: Final = 12
 
+ROOM: Final = 32  # more than one turn of the fold adds to the log or to its stack
 PROMOTED: Final = -1  # stands for the red node, in a decision that is not a merge
 
 
@@ -66,6 +67,8 @@ class Hypothesis:
         self.logged: i64 = 0
         self.matched: i64 = 0  # how many times the last fold joined two labelled nodes
         self._pending = filled(1024, 0)
+        self._entry: i64 = 3  # how far a change advances the log; at 0, each overwrites the last
+        self._heavier = vec[i32]()
         self._decisions = vec[i64]()  # for each: `logged` and the number of blues before it, the blue, and the red
         self._redden(0)
         self.commit()
@@ -114,16 +117,16 @@ class Hypothesis:
     def is_red(self, node: i64) -> bool:
         return self.cells[node * RECORD + PLACE] >= 0
 
-    def heaviest_blue(self) -> i64:
-        """The blue node that most strings reach, the least among equals; 0 if none is left."""
+    def is_blue(self, node: i64) -> bool:
+        return self.cells[node * RECORD + PLACE] < -1
+
+    def heaviest_blue(self, field: i64 = WEIGHT) -> i64:
+        """The blue node with the greatest `WEIGHT` or `TAKEN`, the least among equals; 0 if none has any."""
+        cells = self.cells
         best: i64 = 0
-        most: i64 = -1
         for blue in self.blues:
-            weight = self.weight(i64(blue))
-            if weight > most or (weight == most and i64(blue) < best):
-                best = i64(blue)
-                most = weight
-        return best
+            best = max(best, (i64(cells[i64(blue) * RECORD + field]) << 31) - i64(blue))
+        return -best & 0x7FFFFFFF
 
     def nodes(self) -> vec[i32]:
         """The nodes that are left: the red ones in order of promotion, then the rest."""
@@ -171,10 +174,12 @@ class Hypothesis:
             self._set(i64(last) * RECORD + PLACE, i32(-2 - place))
         if red == PROMOTED:
             self._redden(blue)
-        elif not self._fold(blue, red, True):
+            return True
+        self._set(blue * RECORD + PLACE, -1)
+        fits = self._fold(blue, red, True)
+        if not fits:
             self.undo()
-            return False
-        return True
+        return fits
 
     def undo(self) -> None:
         """Take back the last decision."""
@@ -184,12 +189,25 @@ class Hypothesis:
         self._decisions, logged = pop(self._decisions)
         self._rewind(logged)
         if red == PROMOTED:
-            self.reds, _ = pop(self.reds)
+            self.reds = pop(self.reds)[0]
         while len(self.blues) >= blues:
-            self.blues, _ = pop(self.blues)
+            self.blues = pop(self.blues)[0]
         place = -2 - i64(self.cells[blue * RECORD + PLACE])
         self.blues = append(self.blues, self.blues[place] if place < blues - 1 else i32(blue))
         self.blues[place] = i32(blue)
+
+    def decide_for_good(self, blue: i64, red: i64) -> vec[i32]:
+        """`decide`, for a merge that is known to fit, and `commit`, with no memory spent on a log.
+
+        Gives the blue nodes that are new or have gained weight, perhaps more than once.
+        """
+        known = len(self.blues) - 1
+        self._heavier = vec[i32]()
+        self._entry = 0
+        self.decide(blue, red)
+        self._entry = 3
+        self.commit()
+        return extend(self._heavier, self.blues[known:])
 
     def commit(self) -> None:
         """Make the decisions so far final, and free their log."""
@@ -201,20 +219,13 @@ class Hypothesis:
         logged = self.logged
         fits = self._fold(blue, red, False)
         self._rewind(logged)
-        return self.matched if fits else -1
+        return self.matched if fits else i64(-1)
 
     def _set(self, cell: i64, value: i32) -> None:
-        at = self.logged
-        if at + 3 > len(self.trail):
+        if self.logged + ROOM > len(self.trail):
             self.trail = _doubled(self.trail)
-        self.trail[at] = i32(cell)
-        self.trail[at + 1] = self.cells[cell]
-        self.trail[at + 2] = value
-        self.logged = at + 3
-        self.cells[cell] = value
-
-    def _add(self, kept: i64, lost: i64, field: i64) -> None:
-        self._set(kept + field, self.cells[kept + field] + self.cells[lost + field])
+        _write(self.cells, self.trail, self.logged, cell, value)
+        self.logged += self._entry
 
     def _rewind(self, logged: i64) -> None:
         cells = self.cells
@@ -229,74 +240,101 @@ class Hypothesis:
         self._set(node * RECORD + PLACE, i32(len(self.reds)))
         self.reds = append(self.reds, i32(node))
         for arc in self.arcs(node):
-            self._make_blue(i64(arc))
+            self._set(i64(arc) * RECORD + PLACE, self._new_blue(arc))
 
-    def _make_blue(self, node: i64) -> None:
-        self._set(node * RECORD + PLACE, i32(-2 - len(self.blues)))
-        self.blues = append(self.blues, i32(node))
-
-    def _queue(self, top: i64, node: i64, branches: i64) -> i64:
-        """Note that the arcs in the two cells at `branches` must join `node`. Gives the new height of the stack."""
-        if top + 4 > len(self._pending):
-            self._pending = _doubled(self._pending)
-        for cell in range(branches, branches + 2):
-            arc = self.cells[cell]
-            self._pending[top] = i32(node)
-            self._pending[top + 1] = arc
-            top += 2 * i64(arc != 0)  # without a branch, which would be mispredicted
-        return top
+    def _new_blue(self, node: i32) -> i32:
+        """List the node as blue. Gives the value for its `PLACE`."""
+        self.blues = append(self.blues, node)
+        return i32(-1 - len(self.blues))
 
     def _fold(self, blue: i64, red: i64, whole: bool) -> bool:
-        """Point the arc at `red`, and fold the tree in. Unless `whole`, only what bears on the labels is updated."""
-        cells = self.cells
+        """Point the arc at `red`, and fold the tree in. Unless `whole`, only what bears on the labels is updated.
+
+        This is the innermost loop of every learner, so it keeps its state in local names.
+        """
         self._set(blue * RECORD + TARGET, i32(red))
+        cells = self.cells
+        trail = self.trail
+        pending = self._pending  # a stack of pairs: a node, and an arc that must join it
+        logged = self.logged
+        entry = self._entry
+        top: i64 = 0
         self.matched = 0
         node = red
         lost = blue * RECORD
-        top: i64 = 0
         while True:
             kept = node * RECORD
             if cells[lost + STOPS] | cells[lost + REJECTS]:
                 if cells[kept + STOPS] | cells[kept + REJECTS]:
                     if self.strict and (cells[lost + STOPS] == 0) != (cells[kept + STOPS] == 0):
+                        self.logged = logged
                         return False
                     self.matched += 1
-                self._add(kept, lost, STOPS)
-                self._add(kept, lost, REJECTS)
+                _write(cells, trail, logged, kept + STOPS, cells[kept + STOPS] + cells[lost + STOPS])
+                _write(cells, trail, logged + entry, kept + REJECTS, cells[kept + REJECTS] + cells[lost + REJECTS])
+                logged += 2 * entry
             if whole:
-                self._add(kept, lost, VISITS)
-            top = self._queue(top, node, lost + ARCS)
+                _write(cells, trail, logged, kept + VISITS, cells[kept + VISITS] + cells[lost + VISITS])
+                logged += entry
+            top = _push(cells, pending, top, node, lost + ARCS)
             while True:  # hand arcs over, until one meets an arc with its symbol
                 if top == 0:
+                    self.logged = logged
                     return True
+                if logged + ROOM > len(trail):
+                    trail = self.trail = _doubled(trail)
+                if top + ROOM > len(pending):
+                    pending = self._pending = _doubled(pending)
                 top -= 2
-                node = i64(self._pending[top])
-                arc = i64(self._pending[top + 1])
-                lost = arc * RECORD
-                branching = cells[lost + BELOW] | cells[lost + BELOW + 1]
-                if branching:
-                    top = self._queue(top, node, lost + BELOW)
+                node = i64(pending[top])
+                arc = pending[top + 1]
+                lost = i64(arc) * RECORD
                 at = slot(cells, node, i64(cells[lost + SYMBOL]))
-                if cells[at]:
+                met = i64(cells[at])
+                if cells[lost + BELOW] | cells[lost + BELOW + 1]:
+                    top = _push(cells, pending, top, node, lost + BELOW)
+                    if not met:
+                        _write(cells, trail, logged, lost + BELOW, 0)
+                        _write(cells, trail, logged + entry, lost + BELOW + 1, 0)
+                        logged += 2 * entry
+                if met:
                     break
-                self._set(at, i32(arc))
-                if branching:
-                    self._set(lost + BELOW, 0)
-                    self._set(lost + BELOW + 1, 0)
-                if whole and self.is_red(node):
-                    self._make_blue(arc)
-            kept = i64(cells[at]) * RECORD
+                _write(cells, trail, logged, at, arc)
+                logged += entry
+                if whole and cells[node * RECORD + PLACE] >= 0:
+                    _write(cells, trail, logged, lost + PLACE, self._new_blue(arc))
+                    logged += entry
+            kept = met * RECORD
             if whole:
-                self._add(kept, lost, TAKEN)
-                self._add(kept, lost, WEIGHT)
+                _write(cells, trail, logged, kept + TAKEN, cells[kept + TAKEN] + cells[lost + TAKEN])
+                _write(cells, trail, logged + entry, kept + WEIGHT, cells[kept + WEIGHT] + cells[lost + WEIGHT])
+                logged += 2 * entry
+                if entry == 0 and cells[kept + PLACE] < -1:
+                    self._heavier = append(self._heavier, i32(met))
             node = i64(cells[kept + TARGET])
 
 
+def _write(cells: vec[i32], trail: vec[i32], at: i64, cell: i64, value: i32) -> None:
+    trail[at] = i32(cell)
+    trail[at + 1] = cells[cell]
+    trail[at + 2] = value
+    cells[cell] = value
+
+
+def _push(cells: vec[i32], pending: vec[i32], top: i64, node: i64, branches: i64) -> i64:
+    """Stack the arcs in the two cells at `branches`, without a test that would be mispredicted. Gives the new top."""
+    even = cells[branches]
+    odd = cells[branches + 1]
+    pending[top] = i32(node)
+    pending[top + 1] = even
+    top += 2 * i64(even != 0)
+    pending[top] = i32(node)
+    pending[top + 1] = odd
+    return top + 2 * i64(odd != 0)
+
+
 def _doubled(values: vec[i32]) -> vec[i32]:
-    larger = filled(2 * len(values), 0)
-    for i in range(len(values)):
-        larger[i] = values[i]
-    return larger
+    return extend(values[:], values)
 
 
 def _records(tree: PrefixTree, labels: bytes) -> vec[i32]:
