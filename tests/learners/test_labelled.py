@@ -23,39 +23,39 @@ def random_labels(rng, alphabet, count, longest):
 
 
 def naive_rpni(labels):
-    """Copies the whole automaton for each try. A state is named by its prefix."""
+    """Copies the whole automaton for each try, and runs every negative string. A state is named by its prefix."""
 
-    def fold(arcs, ends, red, blue):
-        ends[red] |= ends[blue]
+    def fold(arcs, final, red, blue):
+        final[red] |= final[blue]
         for symbol, child in arcs[blue].items():
             if symbol in arcs[red]:
-                fold(arcs, ends, arcs[red][symbol], child)
+                fold(arcs, final, arcs[red][symbol], child)
             else:
                 arcs[red][symbol] = child
 
-    def accepts(text):
+    def accepts(arcs, final, text):
         state = ""
         for symbol in text:
             if (state := arcs[state].get(symbol)) is None:
                 return False
-        return True in ends[state]
+        return final[state]
 
-    prefixes = {text[:i] for text in labels for i in range(len(text) + 1)}
+    prefixes = {text[:i] for text in labels if labels[text] for i in range(len(text) + 1)}
     arcs = {p: {q[-1]: q for q in sorted(prefixes) if q and q[:-1] == p} for p in prefixes}
-    ends = {p: {labels[p]} if p in labels else set() for p in prefixes}
+    final = {p: labels.get(p, False) for p in prefixes}
     reds = [""]
     while blues := [(len(q), q, p, a) for p in reds for a, q in arcs[p].items() if q not in reds]:
         _, blue, parent, symbol = min(blues)
         for red in reds:
-            new_arcs, new_ends = {p: dict(arcs[p]) for p in arcs}, {p: set(ends[p]) for p in ends}
-            new_arcs[parent][symbol] = red
-            fold(new_arcs, new_ends, red, blue)
-            if all(len(found) < 2 for found in new_ends.values()):
-                arcs, ends = new_arcs, new_ends
+            tried = {p: dict(arcs[p]) for p in arcs}, dict(final)
+            tried[0][parent][symbol] = red
+            fold(*tried, red, blue)
+            if not any(accepts(*tried, text) for text in labels if not labels[text]):
+                arcs, final = tried
                 break
         else:
             reds.append(blue)
-    return accepts
+    return lambda text: accepts(arcs, final, text)
 
 
 def generated(tmp_path, states, strings, seed):

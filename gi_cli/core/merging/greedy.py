@@ -60,17 +60,24 @@ def _choice(hypothesis: Hypothesis, score: Score, blue: i64, first_fit: bool) ->
 
 
 def shortest_first(hypothesis: Hypothesis, score: Score, first_fit: bool = True) -> Iterator[Decision]:
-    """RPNI's order: always the blue node with the least prefix in the tree, by length and then by symbol."""
+    """RPNI's order: always the blue node with the least prefix in the tree, by length and then by symbol.
+
+    A node that only negative strings reach is no state of RPNI's, so it waits, perhaps for ever.
+    """
     waiting: list[int] = []
-    while len(hypothesis.blues) > 0:
-        yield settle(hypothesis, score, _least_blue(hypothesis, waiting), first_fit)
+    _enqueue(hypothesis, hypothesis.blues, waiting)
+    while waiting:
+        blue = heappop(waiting) & 0x7FFFFFFF
+        if hypothesis.is_blue(blue):
+            decision = _choice(hypothesis, score, blue, first_fit)
+            _enqueue(hypothesis, hypothesis.decide_for_good(blue, decision.red), waiting)
+            yield decision
 
 
-def _least_blue(hypothesis: Hypothesis, waiting: list[int]) -> i64:
-    """`waiting` is a heap of the blue nodes, but for those that the last decision made."""
-    for place in range(len(waiting), len(hypothesis.blues)):
-        heappush(waiting, int(hypothesis.blues[place]))
-    return heappop(waiting)
+def _enqueue(hypothesis: Hypothesis, blues: vec[i32], waiting: list[int]) -> None:
+    for blue in {int(node) for node in blues}:
+        if hypothesis.taken(blue):
+            heappush(waiting, (i64(hypothesis.prefix[blue]) << 31) + blue)
 
 
 @final

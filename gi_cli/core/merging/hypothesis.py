@@ -15,7 +15,7 @@ from typing import Final, final
 from librt.vecs import append, extend, pop, vec
 from mypy_extensions import i32, i64
 
-from gi_cli.core.arrays import filled
+from gi_cli.core.arrays import filled, identity
 from gi_cli.core.automaton import Automaton, from_arcs
 from gi_cli.core.trie import PrefixTree
 from gi_cli.progress import beat
@@ -55,6 +55,7 @@ class Hypothesis:
 
     While `strict`, a merge that would join a positive and a negative string fails.
     `trail[:logged]` holds three numbers for each change that can be undone: the cell, its old value and its new one.
+    After decisions made for good, `prefix[q]` is the node that q would be in a tree of the positive strings alone.
     """
 
     def __init__(self, tree: PrefixTree, labels: bytes = b"", strict: bool = True) -> None:
@@ -63,6 +64,7 @@ class Hypothesis:
         self.cells = _records(tree, labels)
         self.reds = vec[i32]()
         self.blues = vec[i32]()  # in no order, but each decision leaves its new ones last
+        self.prefix = identity(tree.size)
         self.trail = filled(1024, 0)
         self.logged: i64 = 0
         self.matched: i64 = 0  # how many times the last fold joined two labelled nodes
@@ -247,6 +249,12 @@ class Hypothesis:
         self.blues = append(self.blues, node)
         return i32(-1 - len(self.blues))
 
+    def _note_join(self, kept: i64, lost: i64) -> None:
+        if self.taken(kept) == 0:
+            self.prefix[kept] = self.prefix[lost]
+        if self.is_blue(kept):
+            self._heavier = append(self._heavier, i32(kept))
+
     def _fold(self, blue: i64, red: i64, whole: bool) -> bool:
         """Point the arc at `red`, and fold the tree in. Unless `whole`, only what bears on the labels is updated.
 
@@ -306,11 +314,11 @@ class Hypothesis:
                     logged += entry
             kept = met * RECORD
             if whole:
+                if entry == 0:
+                    self._note_join(met, i64(arc))
                 _write(cells, trail, logged, kept + TAKEN, cells[kept + TAKEN] + cells[lost + TAKEN])
                 _write(cells, trail, logged + entry, kept + WEIGHT, cells[kept + WEIGHT] + cells[lost + WEIGHT])
                 logged += 2 * entry
-                if entry == 0 and cells[kept + PLACE] < -1:
-                    self._heavier = append(self._heavier, i32(met))
             node = i64(cells[kept + TARGET])
 
 
