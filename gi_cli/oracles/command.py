@@ -14,7 +14,7 @@ from contextlib import ExitStack, suppress
 from typing import IO
 
 from gi_cli.errors import GiError
-from gi_cli.oracles.sources import Answer, Failure, Respondent, clipped, encoded
+from gi_cli.oracles.sources import Answer, Failure, Respondent, clipped, encoded, hang
 from gi_cli.tokens import one_line, quoted
 
 # A shell script reports the death of its child by a signal as 128 plus the signal's number.
@@ -112,7 +112,7 @@ def _kill(process: subprocess.Popen[bytes]) -> None:
 
 def _verdict(status: int | None, timeout: float) -> Answer:
     if status is None:
-        return Failure(f"ran for more than {timeout:g} s", "raise --oracle-timeout if it needs longer")
+        return hang(timeout)
     if status < 0 or status in _RELAYED:
         number = -status if status < 0 else status - 128
         return Failure(f"died of signal {number} ({signal.strsignal(number)})")

@@ -17,7 +17,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from gi_cli.errors import GiError
-from gi_cli.oracles.sources import Answer, Failure, PythonFunction, Respondent, clipped
+from gi_cli.oracles.sources import Answer, Failure, PythonFunction, Respondent, clipped, hang
 from gi_cli.tokens import one_line, quoted
 
 Rejections = str | type[BaseException] | Sequence[str | type[BaseException]] | None
@@ -64,7 +64,7 @@ class FunctionRespondent(Respondent):
         except KeyboardInterrupt:
             raise
         except _Hang:
-            return Failure(f"ran for more than {self._timeout:g} s", "raise --oracle-timeout if it needs longer")
+            return hang(self._timeout)
         except self._rejections as error:
             self._last_error = error
             return False

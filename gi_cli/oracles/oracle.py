@@ -15,7 +15,7 @@ from gi_cli.errors import GiError, LimitError, counted
 from gi_cli.models.base import Model
 from gi_cli.oracles.cache import CacheFile
 from gi_cli.oracles.model import ModelRespondent
-from gi_cli.oracles.sources import Answer, Command, Failure, PythonFunction, Respondent, clipped, encoded
+from gi_cli.oracles.sources import HANG_CURE, Answer, Command, Failure, PythonFunction, Respondent, clipped, encoded
 from gi_cli.sample import POSITIVE, Sample
 from gi_cli.tokens import Tokenizer, Word, quoted
 
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 OracleSource = Model | PythonFunction | Command | Callable[[str], Any]
 
 MAX_SAVED = 1_000  # inputs that crash the oracle
+FIRST_HANGS = 5  # an oracle that starts with this many is given up on, rather than awaited thousands of times
 POLL_SECONDS = 0.05
 PROBES = 200  # short strings that are tried before an oracle is accused of having one verdict
 
@@ -77,6 +78,7 @@ class Oracle:
         self._max_queries = self._allowed = sys.maxsize if max_queries is None else max_queries
         self._limit_name = "--max-queries"
         self._next_poll = 0.0
+        self._out_of_time = False
         self._failures: dict[str, Failure] = {}
         self._suffix = suffix
         self._crashes = crashes
@@ -152,17 +154,19 @@ class Oracle:
         return self._remember(text, answer)
 
     def _remember(self, text: str, answer: Answer) -> bool:
+        verdict = self._answers[text] = answer is True
         if answer is not True and answer is not False:
             self._failures[text] = answer
             self._save(text)
-            answer = False
-        self._answers[text] = answer
-        return answer
+            if answer.cure == HANG_CURE and len(self._failures) == self.queries == FIRST_HANGS:
+                self.check_verdicts()
+        return verdict
 
     def _poll(self) -> None:
         if self._cache:
             self._cache.flush()
         if self.expired():
+            self._out_of_time = True
             raise QueryLimit("no result within the time limit; raise --time-limit")
         progress.report(counted(self.queries, "query", "queries"))
         self._next_poll = monotonic() + POLL_SECONDS
@@ -225,7 +229,7 @@ class Oracle:
             )
         accepts = verdicts.pop()
         summary = f"the oracle {'accepted' if accepts else 'rejected'} all {asked}"
-        if self.limited:
+        if self.limited or self._out_of_time:
             self._remarks.append(f"{summary}; check that it works")
             return
         odd = ["\x01)?", self._join((*self.alphabet, "\x01", "]"))]

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+HANG_CURE = "raise --oracle-timeout if it needs longer"
+
 
 class PythonFunction(NamedTuple):
     """`FILE.py:function` or `module:function`."""
@@ -24,6 +26,10 @@ class Failure(NamedTuple):
 
     cause: str
     cure: str = ""
+
+
+def hang(timeout: float) -> Failure:
+    return Failure(f"ran for more than {timeout:g} s", HANG_CURE)
 
 
 Answer = bool | Failure

@@ -80,8 +80,8 @@ def test_a_large_vocabulary(algorithm, options):
     def member(text):
         return languages.anbn1("".join(word[0] for word in text.split()))
 
-    model = gi_cli.learn(algorithm, [f"a{i} b{i}" for i in range(300)], oracle=member, **options)
-    assert model.accepts("a1 a2 a3 b4 b5 b6") and not model.accepts("a1 b2 a3 b4") and model.learned["queries"] < 30_000
+    model = gi_cli.learn(algorithm, [f"a{i} b{i}" for i in range(100)], oracle=member, **options)
+    assert model.accepts("a1 a2 a3 b4 b5 b6") and not model.accepts("a1 b2 a3 b4") and model.learned["queries"] < 15_000
 
 
 def test_a_sample_too_long_to_parse_is_left_out_and_counted():

@@ -108,6 +108,13 @@ def test_a_crash_or_hang_is_a_no_that_is_saved_and_told(source, cause, tmp_path)
             oracle.check_verdicts()
 
 
+def test_an_oracle_that_only_hangs_is_soon_given_up(tmp_path):
+    with open_oracle(Command("sleep 60"), CHARS, timeout=0.02, crashes=tmp_path) as oracle:
+        with pytest.raises(GiError, match="failed on all 5 queries"):
+            oracle.texts(TEXTS)
+        assert oracle.queries == 5
+
+
 def test_prints_stay_out_of_the_model(gi):
     Path("noisy.py").write_text(
         "import os\nprint('loading')\ndef f(w):\n    print('py')\n    os.write(1, b'fd')\n    return w == 'ab'\n"
