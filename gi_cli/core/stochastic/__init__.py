@@ -1,0 +1,1 @@
+"""Probabilistic automata: their arrays, smoothed prediction, and the tests that tell their states apart."""
