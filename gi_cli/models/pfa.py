@@ -143,13 +143,10 @@ class Pfa(Model):
 
     # Probabilities
 
-    @cached_property
-    def _predictor(self) -> Predictor:
-        return Predictor(self.automaton, len(self.symbols), self.smoothing)
-
     def surprisals(self, strings: Strings) -> Iterator[list[float]]:
         codes = strings.codes_in(self.numbers)
-        return (self._predictor.surprisals(strings, codes, row) for row in range(len(strings)))
+        predictor = Predictor(self.automaton, len(self.symbols), self.smoothing)
+        return (predictor.surprisals(strings, codes, row) for row in range(len(strings)))
 
     def probability(self, text: Text) -> float:
         """Of one string, before smoothing: 0 unless it is accepted."""
