@@ -65,7 +65,9 @@ def odd_table(model: Model, sample: Sample, traces: list[Odd]) -> Table:
         events[place - low] = f"»{events[place - low]}«"
         context = ["…"] * (low > 0) + events[:-1] + (["…"] if high < len(word) else events[-1:])
         position = f"{place + 1:,} of {len(word):,}" if place < len(word) else "the end"
-        rows.append((str(sample.id(row)), f"{oddness:.1f}", position, _expected(model, word[:place]), gap.join(context)))
+        rows.append(
+            (str(sample.id(row)), f"{oddness:.1f}", position, _expected(model, word[:place]), gap.join(context))
+        )
     note = f"»« marks the event at fault, and {END} is the end of a trace"
     return Table("", ("id", "oddness", "event", "expected", "trace"), rows, note)
 

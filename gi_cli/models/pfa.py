@@ -138,7 +138,9 @@ class Pfa(Model):
         nodes = [Node(self.name(state), "final" if self.automaton.stop[state] else "state") for state in states]
         edges = [Edge(i, i + 1, f"{symbol} {chance}") for i, (_, symbol, _, chance) in enumerate(rows)]
         rows += [(self.name(states[-1]), "", "stop", f"{stops[states[-1]]:.4g}")] if ends else []
-        table = Table("" if self.deterministic else "The likeliest path", ("state", "symbol", "next", "probability"), rows)
+        table = Table(
+            "" if self.deterministic else "The likeliest path", ("state", "symbol", "next", "probability"), rows
+        )
         return Derivation(bool(ends), [table], graph=Graph(nodes, edges, starts=[0]))
 
     # Probabilities
@@ -213,7 +215,9 @@ class Pfa(Model):
                     return tuple(word)
                 word.append(self.symbols[code])
             if limit == MAX_GENERATED:
-                raise LimitError(f"a random string passed {MAX_GENERATED:,} symbols, which is the limit; use --max-length")
+                raise LimitError(
+                    f"a random string passed {MAX_GENERATED:,} symbols, which is the limit; use --max-length"
+                )
             return None
 
         while distance[0] <= limit:

@@ -12,7 +12,7 @@ from gi_cli.tokens import show_symbol
 
 ALWAYS_SHOWN = 12  # states: up to this many, none is too rare
 RARE = 0.25  # visits for each string, times the nodes allowed: 1 in 200 strings, at 50 nodes
-LINES_PER_NODE = 1.5  # allowed
+SPARE_LINES = 0.4  # beyond one for each node, times the nodes allowed: more would tangle
 LABELS_PER_LINE = 3
 
 
@@ -31,13 +31,14 @@ def traffic_graph(model: Pfa, max_nodes: int) -> Graph:
             lines[state, after if after in place else -1][code] += chance
     traffic = {pair: automaton.visits[pair[0]] * sum(chances.values()) for pair, chances in lines.items()}
     ways_in.add(max(traffic, key=lambda pair: (pair[1] < 0, traffic[pair]), default=(0, 0)))
-    drawn = sorted(lines, key=lambda pair: (pair not in ways_in, -traffic[pair]))[: int(LINES_PER_NODE * max_nodes)]
+    drawn = sorted(lines, key=lambda pair: (pair not in ways_in, -traffic[pair]))
+    del drawn[len(nodes) + int(SPARE_LINES * max_nodes) :]
     most = max(traffic.values(), default=0) or 1
     edges = [
         Edge(
             place[source],
             place.get(target, len(place)),
-            _label(model, lines[source, target]),
+            _label(model, lines[source, target], LABELS_PER_LINE if target >= 0 else 0),
             math.sqrt(traffic[source, target] / most),
             faint=target < 0,
         )
@@ -55,7 +56,7 @@ def _busiest(automaton: Weighted, max_nodes: int) -> tuple[dict[int, int], set[t
     """Grow from the start along the busiest arcs. Gives each state's place, and the pairs that joined them."""
     strings = sum(visits * stop for visits, stop in zip(automaton.visits, automaton.stop, strict=True))
     least = RARE * strings / max_nodes if automaton.size > ALWAYS_SHOWN else 0
-    room = max_nodes if automaton.size <= max_nodes else max(1, max_nodes // 2)  # a part of a tangle must be small
+    room = max_nodes if automaton.size <= max_nodes else max(1, max_nodes // 3)  # a part of a tangle must be small
     place: dict[int, int] = {}
     ways_in = set()
     frontier = [(0.0, 0, 0)]
@@ -76,12 +77,14 @@ def _node(model: Pfa, state: int) -> Node:
     return Node(label, "final" if stop else "state")
 
 
-def _label(model: Pfa, chances: dict[int, float]) -> str:
+def _label(model: Pfa, chances: dict[int, float], most: int) -> str:
     codes = sorted(chances, key=lambda code: -chances[code])
-    shown = codes if len(codes) <= LABELS_PER_LINE + 1 else codes[:LABELS_PER_LINE]
+    shown = codes if len(codes) <= most + 1 else codes[:most]
     labels = [f"{show_symbol(model.symbols[code])} ({_rounded(chances[code])})" for code in shown]
     if rest := codes[len(shown) :]:
-        labels.append(f"{len(rest):,} more ({_rounded(sum(map(chances.__getitem__, rest)))})")
+        labels.append(
+            f"{len(rest):,} {'more' if shown else 'symbols'} ({_rounded(sum(map(chances.__getitem__, rest)))})"
+        )
     return "\n".join(labels)
 
 

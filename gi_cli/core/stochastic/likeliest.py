@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 from typing import Final, final
 
-from librt.vecs import append, vec
+from librt.vecs import append, extend, vec
 from mypy_extensions import i32, i64
 
 from gi_cli.core.arrays import PairMap, filled
@@ -19,8 +19,10 @@ from gi_cli.core.stochastic.similarity import NOWHERE, STOP, Test
 from gi_cli.core.stochastic.weighted import Builder, Weighted, zeros
 from gi_cli.core.strings import Strings
 
-OUTLINE: Final = 64  # outcomes of a blue node's tree that its likelihood is taken over
-FEWEST_TRIED: Final = 64  # red nodes that a blue one is compared with, and one more for each of its visits
+OUTLINE: Final = 48  # outcomes of a blue node's tree that its likelihood is taken over
+FEWEST_TRIED: Final = 24  # red nodes that a blue one is compared with, and one more for each of its visits
+LAST_RESORT: Final = 256  # more that it is compared with, if none of those will do
+BEAM: Final = 4.0  # a red node that falls this far behind the best one, in log likelihood, is given up
 PRIOR_VISITS: Final = 1.0  # the weight of the overall frequencies in a red node's predictions
 NEW_ARC: Final = 0.05  # a red node's prior weight, beside 1 for each arc on the same symbol that leads to it
 
@@ -46,6 +48,7 @@ class Likeliest(Score):
         self.blue: i64 = 0
         self.testing = True
         self.tried = vec[i32]()
+        self.unrated: i64 = 0  # of those, before the last resorts
         self.best = REFUSED
         self.bound = 0.0  # the test's, against the best red node
         # The outline: the outcomes at the top of the blue node's tree, node after node.
@@ -56,6 +59,8 @@ class Likeliest(Score):
         self.own = zeros(OUTLINE + 1)  # its frequency in the blue tree
         self.node = filled(OUTLINE + 1, 0)  # where it leads in the blue tree
         self.image = filled(OUTLINE + 1, 0)  # and where from the red node
+        self.running = zeros(OUTLINE + 1)  # the log likelihood before it
+        self.leading = zeros(OUTLINE + 1)  # and that of the best red node
 
     def candidates(self, hypothesis: Hypothesis, blue: i64) -> vec[i32]:
         """Those that the blue node's symbol has led to before, and then the rest, oldest first."""
@@ -74,8 +79,9 @@ class Likeliest(Score):
         for red in hypothesis.reds[self.closed : self.closed + most]:
             if self.closed or self.arrivals.get(red, symbol) < 0:
                 reds = append(reds, red)
-        self.tried = reds
-        return reds
+        self.unrated = len(reds)
+        self.tried = extend(reds, hypothesis.reds[self.closed + most : self.closed + most + LAST_RESORT])
+        return self.tried
 
     def close(self, hypothesis: Hypothesis) -> None:
         """Let no blue node join any of the red ones so far."""
@@ -83,13 +89,15 @@ class Likeliest(Score):
 
     def rate(self, hypothesis: Hypothesis, blue: i64, red: i64) -> float:
         """A red node that cannot beat the best so far is refused as well, which spares most of the tests."""
-        leading = self.best == REFUSED
-        if leading and not self._passes(red):
+        first = self.best == REFUSED
+        self.unrated -= 1
+        if not (self._passes(red) if first else self.unrated >= 0):
             return REFUSED
         rating = self._log_likelihood(hypothesis.cells, red)
-        if not leading and (rating <= self.best or not self._passes(red)):
+        if not first and (rating <= self.best or not self._passes(red)):
             return REFUSED
         self.best = rating
+        self.leading, self.running = self.running, self.leading
         self.bound = self.test.limit(self.tested.visits(blue), self.tested.visits(red), 0)
         return rating
 
@@ -131,8 +139,10 @@ class Likeliest(Score):
         total = math.log(NEW_ARC + float(max(self.arrivals.get(i32(red), self.symbol[0]), i32(0))))
         self.image[0] = i32(red)
         for at in range(1, self.outcomes):
-            if total <= self.best and (at == 1 or self.parent[at] != self.parent[at - 1]):
-                break
+            self.running[at] = total
+            behind = total <= self.best or (self.best > REFUSED and total < self.leading[at] - BEAM)
+            if behind and at > 1 and self.parent[at] != self.parent[at - 1]:
+                return REFUSED
             node = i64(self.image[i64(self.parent[at])])
             symbol = i64(self.symbol[at])
             chance = self.overall[symbol + 1]

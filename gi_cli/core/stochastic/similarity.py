@@ -10,7 +10,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i32, i64
 
-from gi_cli.core.arrays import filled
+from gi_cli.core.arrays import PairMap, filled
 from gi_cli.core.merging.hypothesis import RECORD, STOPS, SYMBOL, TAKEN, TARGET, VISITS, Hypothesis, slot
 from gi_cli.core.stochastic.weighted import zeros
 
@@ -20,7 +20,7 @@ STOP: Final = -1  # the symbol that stands for stopping
 
 
 class Test:
-    """The walk. After `similar` says no, `witness` gives the reason."""
+    """The walk, for one hypothesis. After `similar` says no, `witness` gives the reason."""
 
     def __init__(self) -> None:
         self.one = filled(MAX_PAIRS, 0)
@@ -35,6 +35,7 @@ class Test:
         self.last_one = 0.0
         self.last_other = 0.0
         self.bound = 0.0
+        self.spread = PairMap()  # a node's visits less its commonest arc's, when last seen: they can only have grown
         self.cumulative = True  # frequencies are of whole paths, not of single steps
         self.ends_only = False  # only stopping is compared
 
@@ -90,13 +91,24 @@ class Test:
                 mass = one_unit * float(cells[at + TAKEN])
                 if not self._follow(cells[at + SYMBOL], cells[at + TARGET], after, mass, other_unit * float(taken)):
                     return False
-        if other_unit * float(unmatched) > self.bound:
-            for arc in hypothesis.arcs(other):
-                at = i64(arc) * RECORD
-                mass = other_unit * float(cells[at + TAKEN])
-                alone = mass > self.bound and _arc(cells, one, cells[at + SYMBOL]) == NOWHERE
-                if alone and not self._follow(cells[at + SYMBOL], NOWHERE, cells[at + TARGET], 0.0, mass):
-                    return False
+        if other_unit * float(unmatched) <= self.bound:
+            return True
+        if other_unit * float(other_visits - i64(max(self.spread.get(i32(other), 0), i32(0)))) <= self.bound:
+            return True
+        return self._agree_on_the_rest(hypothesis, one, other, other_unit)
+
+    def _agree_on_the_rest(self, hypothesis: Hypothesis, one: i64, other: i64, unit: float) -> bool:
+        """The arcs that only the red side has."""
+        cells = hypothesis.cells
+        most: i32 = 0
+        for arc in hypothesis.arcs(other):
+            at = i64(arc) * RECORD
+            most = max(most, cells[at + TAKEN])
+            mass = unit * float(cells[at + TAKEN])
+            alone = mass > self.bound and _arc(cells, one, cells[at + SYMBOL]) == NOWHERE
+            if alone and not self._follow(cells[at + SYMBOL], NOWHERE, cells[at + TARGET], 0.0, mass):
+                return False
+        self.spread.put(i32(other), 0, cells[other * RECORD + VISITS] - most)
         return True
 
     def _differ(self, symbol: i32, one: float, other: float) -> bool:

@@ -2,6 +2,8 @@
 
 from gi_cli.learners.entry import Learner, Option
 
+MIN_COUNT = 5  # visits; at a lenient level, a test would set most smaller nodes apart by chance
+
 _CHOSEN = "chosen on held-out strings if not given."
 _ALPHA = Option("alpha", "float", None, f"The test's significance level; {_CHOSEN}", high=1, exclusive=True)
 _SMOOTHING = Option("smoothing", "float", None, f"The weight of unseen events; {_CHOSEN}", high=1000, exclusive=True)
@@ -22,9 +24,11 @@ LEARNERS = (
         learns="deterministic probabilistic automata, by comparing the frequencies of suffixes",
         source="Clark and Thollard 2004; Castro and Gavaldà 2008; Fowlie, section 7",
         options=(
-            Option("delta", "float", None, f"The adaptive test's significance level; {_CHOSEN}", high=1, exclusive=True),
+            Option(
+                "delta", "float", None, f"The adaptive test's significance level; {_CHOSEN}", high=1, exclusive=True
+            ),
             Option("mu", "float", None, "Use the fixed test: states differ by this much.", high=2, exclusive=True),
-            _min_count(None, "A node with fewer visits is merged untested: 10 with --mu, or else 1."),
+            _min_count(None, f"A node with fewer visits is merged untested: {MIN_COUNT}, or 10 with --mu."),
             _STATES,
             _SMOOTHING,
         ),
@@ -39,7 +43,7 @@ LEARNERS = (
         gives="pfa",
         learns="deterministic probabilistic automata, by comparing the frequencies of next symbols",
         source="Carrasco and Oncina 1994",
-        options=(_ALPHA, _min_count(1), _STATES, _SMOOTHING),
+        options=(_ALPHA, _min_count(MIN_COUNT), _STATES, _SMOOTHING),
         grid=({},),
         stricter=_STRICTER,
         stepwise=True,
@@ -51,7 +55,7 @@ LEARNERS = (
         gives="pfa",
         learns="the same, with a test that earlier merges cannot mislead",
         source="Carrasco and Oncina 1999",
-        options=(_ALPHA, _min_count(1), _STATES, _SMOOTHING),
+        options=(_ALPHA, _min_count(MIN_COUNT), _STATES, _SMOOTHING),
         grid=({},),
         stricter=_STRICTER,
         stepwise=True,

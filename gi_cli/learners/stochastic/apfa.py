@@ -27,7 +27,7 @@ def learn(sample: Sample, run: Run, mu: float | None, min_count: int, smoothing:
 
 
 def _by_depth(hypothesis: Hypothesis, score: Likeliest) -> Iterator[Decision]:
-    while level := sorted(hypothesis.blues, key=lambda blue: (-hypothesis.visits(blue), blue)):
+    while level := sorted(map(int, hypothesis.blues), key=lambda blue: (-hypothesis.visits(blue), blue)):
         heavy = sum(hypothesis.visits(blue) >= score.min_count for blue in level)
         for nodes in level[:heavy], level[heavy:]:
             score.close(hypothesis)  # so the first light node finds no state to join, and is the pool for the rest

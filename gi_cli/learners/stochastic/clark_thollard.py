@@ -17,6 +17,7 @@ import math
 from gi_cli.core.stochastic.similarity import Adaptive, Fixed
 from gi_cli.errors import GiError
 from gi_cli.learners.entry import Run
+from gi_cli.learners.stochastic import MIN_COUNT
 from gi_cli.learners.stochastic.merging import Method, learn_by_merging, too_small
 from gi_cli.models.pfa import Pfa
 from gi_cli.sample import Sample
@@ -43,5 +44,7 @@ def learn(
     prefixes = len(sample.strings.data) + len(sample)
     if 2 / len(sample) * (math.log(4 * prefixes) - math.log(delta or DELTAS[0])) > 1:  # Castro and Gavaldà's bound
         raise too_small(sample)
-    adaptive = Method("delta", DELTAS, lambda delta: Adaptive(delta, prefixes / len(sample)), min_count or 1, states)
+    adaptive = Method(
+        "delta", DELTAS, lambda delta: Adaptive(delta, prefixes / len(sample)), min_count or MIN_COUNT, states
+    )
     return learn_by_merging(sample, run, adaptive, delta, smoothing)

@@ -54,12 +54,12 @@ def learn(sample: Sample, run: Run, states: int | None, smoothing: float | None)
     baseline = learn_by_merging(sample, run, ALERGIA._replace(states=states), None, smoothing)
     if len(sample) < FEWEST or _explains(baseline, sample):
         return baseline
-    search = _Search(sample, run, baseline, states)
+    search = _Search(sample, run, baseline, states, smoothing)
     with suppress(TimeLimitError), time_limit(run.time_limit and run.remaining() - FINISHING_SHARE * run.time_limit):
         run.cut_short = True
         search.run()
         run.cut_short = False
-    model = search.result(smoothing)
+    model = search.result()
     if model is not baseline:
         del run.record["parameters"]
     return model
@@ -69,14 +69,15 @@ def _explains(model: Pfa, sample: Sample) -> bool:
     """Whether the model is within chance of the sample's own frequencies, so that no other can be much better."""
     rows, counts = sample.strings.distinct()
     scores = judge(model.automaton, model.symbols, sample.strings.select(rows[:MOST_HELD]), model.smoothing).scores
-    shortfall = sum(n * (math.log(n / len(sample)) - score) for n, score in zip(counts, scores, strict=False))
+    shortfall = sum(n * (math.log(n / len(sample)) - score) for n, score in zip(map(int, counts), scores, strict=False))
     return len(rows) <= MOST_HELD and shortfall < len(rows)
 
 
 class _Search:
-    def __init__(self, sample: Sample, run: Run, baseline: Pfa, states: int | None) -> None:
+    def __init__(self, sample: Sample, run: Run, baseline: Pfa, states: int | None, smoothing: float | None) -> None:
         self.sample = sample
         self.baseline = baseline
+        self.smoothing = smoothing
         self.notes = run.notes
         self.alpha = run.record["parameters"]["alpha"]
         self.seconds = run.time_limit or PLANNED_SECONDS
@@ -95,7 +96,7 @@ class _Search:
         for made, fit in enumerate(self._starts(trainer), 1):
             for result, counts in trainer.descend(fit, self.max_states):
                 automaton = sparse(counts)
-                verdict = judge(automaton, self.sample.symbols, self.held, self.baseline.smoothing)
+                verdict = judge(automaton, self.sample.symbols, self.held, self.smoothing)
                 self.candidates.append(Candidate(automaton.size, verdict, result, counts))
             likelihood = self._mixture()[1].sum()
             idle = 0 if likelihood > best + LEAST_GAIN else idle + 1
@@ -106,7 +107,9 @@ class _Search:
 
     def _starts(self, trainer: Trainer) -> Iterator[Fit]:
         symbols = self.sample.symbols
-        most = min(MOST_STATES * (self.seconds / PLANNED_SECONDS) ** 0.3, math.sqrt(MOST_ARCS / (len(symbols) + 1)), 256)
+        most = min(
+            MOST_STATES * (self.seconds / PLANNED_SECONDS) ** 0.3, math.sqrt(MOST_ARCS / (len(symbols) + 1)), 256
+        )
         most = max(2, int(most))
         states = min(most, 4 + int(math.sqrt(trainer.size) / 7))
         data = np.frombuffer(memoryview(self.sample.strings.data), np.int32)
@@ -115,14 +118,16 @@ class _Search:
         given = self.sample.strings.select(vec[i32](self.given_rows))
         tree = PrefixTree(given)
         rival, _ = merged(tree, given, ALERGIA._replace(states=self.max_states), self.alpha)
-        verdict = judge(rival, given.symbols, self.held, self.baseline.smoothing)
+        verdict = judge(rival, given.symbols, self.held, self.smoothing)
         self.candidates.append(Candidate(self.baseline.automaton.size, verdict))
 
         for tied in False, True:
             yield trainer.explore(Fit.random(states, frequencies, tied, self.rng))
         if rival.size > most:
             rival, _ = merged(tree, given, ALERGIA._replace(states=most), ALERGIA.levels[0])
-        yield Fit(dense(rival, list(given.codes_in(self.baseline.numbers)), len(symbols)) + 0.01 / rival.size, False)
+        yield Fit(
+            dense(rival, list(given.codes_in(self.baseline.numbers)), len(symbols)) + 0.01 / int(rival.size), False
+        )
         while True:
             fits = [(sum(candidate.verdict.scores), candidate.fit) for candidate in self.candidates if candidate.fit]
             leader = max(fits, key=lambda pair: pair[0])[1]
@@ -132,7 +137,7 @@ class _Search:
         scores = np.array([candidate.verdict.scores for candidate in self.candidates])
         return best_mixture(scores, [candidate.size for candidate in self.candidates], self.max_states)
 
-    def result(self, smoothing: float | None) -> Pfa:
+    def result(self) -> Pfa:
         """ALERGIA's automaton, which is easier to read, unless the mixture is clearly better."""
         if len(self.candidates) < 2:
             return self.baseline
@@ -150,7 +155,9 @@ class _Search:
         if len(parts) > 1:
             sizes = ", ".join(f"{part.size:,}" for part in parts)
             self.notes.append(f"it is a mixture of {counted(len(parts), 'automaton', 'automata')} ({sizes} states)")
-        return Pfa(automaton, symbols, self.sample.tokens, smoothing or self.baseline.smoothing)
+        leader = max(chosen, key=chosen.__getitem__)  # its visits were scaled by its share
+        smoothing = float(f"{chosen[leader] * self.candidates[leader].verdict.smoothing:.2g}")
+        return Pfa(automaton, symbols, self.sample.tokens, self.smoothing or smoothing)
 
     def _completed(self, candidate: Candidate) -> Weighted:
         """With the held-out strings counted in."""

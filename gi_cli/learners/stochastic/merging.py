@@ -12,7 +12,7 @@ from gi_cli.core.strings import Strings
 from gi_cli.core.trie import PrefixTree
 from gi_cli.errors import Unsuited, counted
 from gi_cli.learners.entry import Run
-from gi_cli.learners.stochastic import held_out
+from gi_cli.learners.stochastic import MIN_COUNT, held_out
 from gi_cli.learners.stochastic.steps import first_step, step_for
 from gi_cli.models.pfa import Pfa
 from gi_cli.progress import report
@@ -31,7 +31,7 @@ class Method(NamedTuple):
     level: str
     levels: Sequence[float]
     test: Callable[[float], Test]
-    min_count: int = 1
+    min_count: int = MIN_COUNT
     states: int | None = None
     order: Callable[[Hypothesis, Likeliest], Iterator[Decision]] = heavy_first
     unmerged: bool = False

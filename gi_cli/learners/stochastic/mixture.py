@@ -1,6 +1,7 @@
 """Between dense counts and sparse automata, and mixtures of those. A mixture of PFAs is a PFA."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -24,7 +25,7 @@ def dense(automaton: Weighted, codes: Sequence[int], symbols: int) -> Array:
 
 def sparse(counts: Array) -> Weighted:
     kept = counts >= LEAST_COUNT
-    leads = kept[:-1].any(0)
+    leads: Any = kept[:-1].any(0)
     ending = kept[-1, :, 0]
     for _ in leads:
         ending = ending | leads[:, ending].any(1)
