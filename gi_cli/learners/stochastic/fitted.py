@@ -32,6 +32,7 @@ from gi_cli.progress import time_limit
 from gi_cli.sample import Sample
 
 PLANNED_SECONDS = 30  # without a time limit, plan as for this one
+SYMBOLS_A_SECOND = 7000  # or for a shorter one, if the sample is small
 WORK_SHARE = 0.5  # of the time limit: the nominal seconds that EM may use
 FINISHING_SHARE = 0.1  # of the time limit, kept for the mixture and the file
 FEWEST = 30  # strings, for EM to be tried
@@ -70,7 +71,7 @@ def _explains(model: Pfa, sample: Sample) -> bool:
     rows, counts = sample.strings.distinct()
     scores = judge(model.automaton, model.symbols, sample.strings.select(rows[:MOST_HELD]), model.smoothing).scores
     shortfall = sum(n * (math.log(n / len(sample)) - score) for n, score in zip(map(int, counts), scores, strict=False))
-    return len(rows) <= MOST_HELD and shortfall < len(rows)
+    return len(rows) <= MOST_HELD and shortfall < float(len(rows))
 
 
 class _Search:
@@ -80,7 +81,7 @@ class _Search:
         self.smoothing = smoothing
         self.notes = run.notes
         self.alpha = run.record["parameters"]["alpha"]
-        self.seconds = run.time_limit or PLANNED_SECONDS
+        self.seconds = run.time_limit or min(PLANNED_SECONDS, 3 + len(sample.strings.data) / SYMBOLS_A_SECOND)
         self.max_states = states or 2**31 - 1
         self.rng = np.random.default_rng(run.seed)
         rows = self.rng.permutation(len(sample)).astype(np.int32)
