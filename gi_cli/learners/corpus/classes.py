@@ -29,7 +29,7 @@ USUAL_CLUSTERS = 50
 # The model
 DISTANCES = {1: 1.0, 2: 0.4}  # and the weight of each
 DAMPING = 0.6
-PAIR_PRIOR = 0.8
+PAIR_PRIOR, PRIOR_SHARE = 0.8, 0.05  # for each pair of classes; but in all, at most this share of the corpus
 SPELLING_PRIOR = 10.0
 CROWDING = 1.5
 
@@ -74,6 +74,7 @@ def _hard_classes(text: RunningText, clusters: int, rng: random.Random) -> vec[i
     numbers: dict[tuple[str, ...], int] = {}
     values = vec[i32]([numbers.setdefault(trait, len(numbers)) for w in text.words for trait in spelling.traits(w)])
     sides = {d: (Neighbours(text, -d, DAMPING), Neighbours(text, d, DAMPING)) for d in DISTANCES}
+    prior = min(PAIR_PRIOR, PRIOR_SHARE * sum(sides[1][0].total) / clusters**2)
     frequent = _frequent(text)
     # Too few frequent words would shape the classes badly for the rest.
     sweeps = [frequent if frequent > 4 * clusters else text.size] * FREQUENT_SWEEPS + [text.size] * FULL_SWEEPS
@@ -81,7 +82,7 @@ def _hard_classes(text: RunningText, clusters: int, rng: random.Random) -> vec[i
     schedule += [(text.size, 0.0)] * GREEDY_SWEEPS
 
     def search() -> Exchange:
-        models = [Pairs(*sides[d], clusters, PAIR_PRIOR, weight) for d, weight in DISTANCES.items()]
+        models = [Pairs(*sides[d], clusters, prior, weight) for d, weight in DISTANCES.items()]
         lexicon = Lexicon(values, TRAITS, clusters, SPELLING_PRIOR, CROWDING)
         exchange = Exchange(text.counts, models, lexicon, rng.getrandbits(31))
         for number, (words, temperature) in enumerate(schedule, 1):
