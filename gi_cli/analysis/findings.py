@@ -39,7 +39,7 @@ class Findings(NamedTuple):
         rows = [
             (
                 self.tokens.show(found.element),
-                f"{found.score:.3f}",
+                f"{found.score:,.0f}" if found.score >= 100 else f"{found.score:.3g}",
                 *(f"{count:,}" for count in (found.occurrences, found.optional, found.repeatable)),
                 "  |  ".join(self._example(left, found.element, right) for left, right in found.examples[:2]),
             )

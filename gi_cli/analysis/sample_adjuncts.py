@@ -14,7 +14,7 @@ from gi_cli.sample import Sample
 from gi_cli.tokens import Word
 
 REPEATS = 6
-REGULAR_WORK, PARSING_WORK = 20_000_000, 300_000  # spans times their sentences' lengths
+REGULAR_WORK, PARSING_WORK = 10_000_000, 300_000  # spans times their sentences' lengths
 BATCH = 2_000
 
 
