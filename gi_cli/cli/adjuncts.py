@@ -73,7 +73,7 @@ def _answer(model: Model, question: dict[str, Any], as_json: bool) -> None:
 
     def string(count: int) -> str:
         text = model.tokens.show(left + element * count + right)
-        return text if len(text) <= SHOWN_LENGTH else "the string"
+        return text if len(text) <= SHOWN_LENGTH else {0: "U V", 1: "U X V"}.get(count, f"U X^{count} V")
 
     if found.optional:
         optional = f"yes\t{string(0)} and {string(1)} are both accepted"
