@@ -15,6 +15,7 @@ from gi_cli.models.views import Table
 from gi_cli.tokens import MODES, Tokenizer
 
 SHOWN_SETS = 2
+SPELLED_OUT = 6  # characters of UXV, past which the table writes just that
 
 
 def numeric_options(command: F) -> F:
@@ -93,13 +94,17 @@ def _label(answer: Answer) -> str:
 
 def _tables(question: Question, answers: list[Answer], max_count: int) -> list[Table]:
     show = question.tokens.show
+    parts = ", ".join(f"{name} = {show(part)}" for name, part in zip("UXV", question[:3], strict=True))
+
+    def string(count: int) -> str:
+        return show(question.word(count)) if len(show(question.word(1))) <= SPELLED_OUT else f"U{'X' * count}V"
 
     def cell(found: Evidence | None) -> str:
         if found is None:
             return "never"
         if not found.sets:
             return f"{found.size:,} strings ({found.successes}/{evidence.TRIALS})"
-        sets = ["{" + ", ".join(show(question.word(count)) for count in counts) + "}" for counts in found.sets]
+        sets = ["{" + ", ".join(map(string, counts)) + "}" for counts in found.sets]
         return " or ".join(sets[:SHOWN_SETS]) + (" …" if len(sets) > SHOWN_SETS else "")
 
     def row(answer: Answer) -> list[str]:
@@ -112,17 +117,17 @@ def _tables(question: Question, answers: list[Answer], max_count: int) -> list[T
 
     tables = [
         Table(
-            f"Smallest sets (symbols are {MODES[question.tokens.mode]})",
-            ("learner", "repeatable from", f"optional, without hearing {show(question.word(0))}, from", ""),
+            "Smallest sets",
+            ("learner", "repeatable from", f"optional, without hearing {string(0)}, from", ""),
             [row(answer) for answer in answers if answer.learner.needs != "repeats"],
-            f"never: from no set of strings with the element up to {max_count} times.",
+            f"never: from no set of strings with up to {max_count} X's.",
         ),
         Table(
-            "Random samples, where each further element has probability 1/2",
+            "Random samples, where each further X has probability 1/2",
             ("learner", "repeatable from", "optional from", ""),
             [row(answer) for answer in answers if answer.learner.needs == "repeats"],
             f"The first size at which {evidence.ENOUGH} of {evidence.TRIALS} samples suffice, with no wrong string "
             f"accepted.\nnever: at no size up to {evidence.SIZES[-1]:,}.",
         ),
     ]
-    return [table for table in tables if table.rows]
+    return [Table(f"{parts} ({MODES[question.tokens.mode]})", (), ()), *(table for table in tables if table.rows)]
