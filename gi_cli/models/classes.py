@@ -226,4 +226,6 @@ def _one_word(text: str, tokens: Tokenizer, value: Value) -> str:
     """A word of the file, as the tokenizer would give it."""
     if not text:
         raise value.error("a word cannot be empty")
+    if tokens.mode == "words" and text.split() != [text]:
+        raise value.error(f"the word {quoted(text)} holds a space; write `tokens: list` for such symbols")
     return tokens.split([text])[0]

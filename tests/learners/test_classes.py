@@ -130,7 +130,7 @@ def test_spelling_places_rare_and_unseen_words():
     assert len(set(model.classify(tuple(lines[0].split())))) == 4
 
 
-@pytest.mark.parametrize("name", ["", "ngram", "krev", "lt"])
+@pytest.mark.parametrize("name", ["", "ngram", "krev", "lt", "klsubst", "alergia"])
 def test_saving_and_pickling_change_nothing(classes, name):
     model = over(classes, name) if name else classes
     text = modelfile.dumps(model)
@@ -144,6 +144,7 @@ def test_saving_and_pickling_change_nothing(classes, name):
     [
         (HAND + "  V: [dog]\n", ':7: "dog" is in "N" already'),
         (HAND + "  V: []\n", ":7: a class needs a name and at least one word"),
+        (HAND + "  V: [runs off]\n", ":7: .* holds a space"),
         (HAND + "  V: {runs: 0}\n", ":7: expected a whole number"),
         (HAND + "memberships:\n  dog: {N: 0.5, V: 0.5}\n", ':8: there is no class "V"'),
         (HAND + "memberships:\n  dog: {N: 0.5}\n", ":8: .* sum to 0.5"),
@@ -181,6 +182,30 @@ def test_word_probabilities_within_a_class_sum_to_at_most_one(classes):
     for name, words in classes.counts.items():
         unseen = [word for word in ("x", "dogs", "é") if classes.class_of(word) == name]
         assert 0.95 < sum(math.exp(-classes.surprisal(word)) for word in [*words, *unseen]) < 1
+
+
+def test_a_classed_model_scores_classes_and_then_words():
+    model = over(modelfile.loads(HAND), "alergia", {"the dog": 150, "cat": 50})
+    dog, cat, unseen = model.surprisals(strings_of([("the", "dog"), ("the", "cat"), ("the", "gnu")]))
+    assert len(dog) == 3
+    assert sum(cat) - sum(dog) == pytest.approx(math.log(3))
+    assert sum(cat) < sum(unseen) < math.inf
+    assert not over(model.classes, "ngram", ["the dog"]).probabilistic
+
+
+@pytest.mark.parametrize(
+    "arguments, message",
+    [
+        (["--algo", "classes", "--over", "c.yaml"], "cannot run over classes"),
+        (["--algo", "ngram", "--over", "c.yaml", "--lowercase"], "splits text as its classes did"),
+        (["--algo", "ngram", "--over", SAMPLES / "permutations.yaml"], "classes"),
+    ],
+)
+def test_mistakes_with_over(gi, classes, arguments, message):
+    classes.save("c.yaml")
+    status, out, err = gi("learn", *arguments, CORPUS)
+    assert (status, out) == (2, "")
+    assert message in err
 
 
 def test_tag_scores():

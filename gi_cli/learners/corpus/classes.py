@@ -74,7 +74,7 @@ def _hard_classes(text: RunningText, clusters: int, rng: random.Random) -> vec[i
     numbers: dict[tuple[str, ...], int] = {}
     values = vec[i32]([numbers.setdefault(trait, len(numbers)) for w in text.words for trait in spelling.traits(w)])
     sides = {d: (Neighbours(text, -d, DAMPING), Neighbours(text, d, DAMPING)) for d in DISTANCES}
-    prior = min(PAIR_PRIOR, PRIOR_SHARE * sum(sides[1][0].total) / clusters**2)
+    prior = min(PAIR_PRIOR, PRIOR_SHARE * int(sum(sides[1][0].total)) / clusters**2)
     frequent = _frequent(text)
     # Too few frequent words would shape the classes badly for the rest.
     sweeps = [frequent if frequent > 4 * clusters else text.size] * FREQUENT_SWEEPS + [text.size] * FULL_SWEEPS
