@@ -1,16 +1,12 @@
-"""A YAML document built from the parser's events: every scalar is text, and every value knows its line.
+"""A YAML document in which every scalar is text, and every value knows its line.
 
 YAML's own typing would turn the symbols `no`, `007` and `1:30` into other things, let duplicate keys pass, and expand
 aliases without bound.
 """
 
-from collections.abc import Callable
-from typing import Any, Final, final
+from typing import Final, final
 
-import yaml
-from mypy_extensions import i64
-
-from gi_cli.progress import beat
+from mypy_extensions import i64, mypyc_attr
 
 MAX_DEPTH: Final = 32
 
@@ -20,6 +16,7 @@ class Malformed(Exception):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Value:
     """Text, a list of values, or a map from text to values. Each accessor checks the shape, and names the line."""
 
@@ -111,63 +108,3 @@ class Value:
 
 
 Values = list[Value]
-
-
-def read_document(next_event: Callable[[], Any]) -> Value:
-    """The one document in a stream of PyYAML's events."""
-    scalar_event: object = yaml.ScalarEvent
-    starts: tuple[object, object] = (yaml.MappingStartEvent, yaml.SequenceStartEvent)
-    ends: tuple[object, object] = (yaml.MappingEndEvent, yaml.SequenceEndEvent)
-    documents: list[Value] = []
-    top = Value(1, None)
-    top.list = documents
-    stack: list[Value] = []
-    key: Value | None = None
-    events: i64 = 0
-    while True:
-        event = next_event()
-        if event is None:
-            break
-        events += 1
-        if events & 0x3FFF == 0:
-            beat()
-        kind: object = type(event)
-        if kind is scalar_event:
-            value = Value(event.start_mark.line + 1, event.value, not event.style)
-        elif kind is starts[0] or kind is starts[1]:
-            value = Value(event.start_mark.line + 1, None)
-        elif kind is ends[0] or kind is ends[1]:
-            top = stack.pop()
-            continue
-        elif isinstance(event, yaml.AliasEvent):
-            raise Malformed(_line(event), "aliases are not allowed; put a symbol that starts with * in quotes")
-        else:
-            continue
-        if value.scalar == "" and (event.tag or event.anchor):
-            raise value.error("put a symbol that starts with ! or & in quotes")
-        if top.list is not None:
-            top.list.append(value)
-        elif key is None:
-            if value.text() in top.entries():
-                raise value.error(f"the key {value.text()[:40]!r} appears twice")
-            key = value
-        else:
-            value.line = key.line
-            top.entries()[key.text()] = value
-            key = None
-        if kind is not scalar_event:
-            if kind is starts[0]:
-                value.map = {}
-            else:
-                value.list = []
-            stack.append(top)
-            top = value
-            if len(stack) > MAX_DEPTH:
-                raise value.error("nested too deeply to be a model")
-    if len(documents) != 1:
-        raise Malformed(documents[1].line, "a model file holds one document") if documents else Malformed(1, "empty")
-    return documents[0]
-
-
-def _line(event: Any) -> int:
-    return int(event.start_mark.line) + 1

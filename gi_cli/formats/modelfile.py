@@ -5,9 +5,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import yaml
-
-from gi_cli.core.document import Malformed, Value, read_document
+from gi_cli.core.document import Malformed, Value
+from gi_cli.core.plain_yaml import read_plain
 from gi_cli.errors import GiError
 from gi_cli.formats.files import StrPath, name_of, read_text
 from gi_cli.models import KINDS, class_of
@@ -31,15 +30,15 @@ def load(path: StrPath) -> Model:
 def loads(text: str, name: str = "the model") -> Model:
     """Check and build a model. No code runs, and an error names the line."""
     try:
-        return _model(read_document(yaml.CSafeLoader(text).get_event))
+        document = read_plain(text)
+        if document is None:
+            from gi_cli.formats.yaml_events import read_yaml
+
+            document = read_yaml(text)
+        return _model(document)
     except Malformed as error:
         line, cause = error.args
-    except yaml.MarkedYAMLError as error:
-        mark = error.context_mark if "flow" in (error.context or "") else error.problem_mark
-        line, cause = (mark.line + 1 if mark else 1), f"not valid YAML: {error.problem} {error.context or ''}".strip()
-    except yaml.reader.ReaderError as error:
-        line, cause = text.encode().count(b"\n", 0, error.position) + 1, f"not valid YAML: {error.reason}"
-    raise GiError(f"{name}:{line}: {cause}")
+        raise GiError(f"{name}:{line}: {cause}") from None
 
 
 def _model(document: Value) -> Model:

@@ -52,7 +52,7 @@ def test_minimising_a_partial_automaton():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", ":1: empty"),
+        ("", ":1: is empty"),
         ("ac\nabc\n", ":1: not a gi model"),
         ("gi: 2\nkind: dfa\n", ":1: .*upgrade"),
         ("gi: 1\nkind: nfa\n", ":2: expected one of dfa"),
