@@ -57,8 +57,8 @@ def learn(
     if learner.gives == "lattice" and _is_cross_table(sources, reading, ("cxt", "csv")):
         sources, options["table"] = [], _cross_table(sources[0], reading)
     like = classes or settings.get("oracle")
-    if not isinstance(like, Model):
-        reading = reading._replace(tokens=reading.tokens or learner.tokens)
+    for_a_parser = learner is AUTO and sources and like is not None and not isinstance(like, Model)
+    reading = reading._replace(tokens=reading.tokens or ("exact" if for_a_parser else learner.tokens))
     hints = [options[option.name] for option in learner.options if option.type == "strings" and option.name in options]
     hints += [[settings["alphabet"]]] if "alphabet" in settings else []
     negatives = [] if negative is None else [negative]

@@ -19,7 +19,9 @@ from gi_cli.models.rules import Body, Item, Nonterminal
 
 MAX_RULES = 2_000_000
 # llguidance makes a greedy lexeme of each rule that cannot reach a recursive one, and that can lose strings.
-NOT_A_LEXEME = "root{0}"
+NOT_A_LEXEME = """# This matches only the empty text. It keeps llguidance from lexing a rule greedily.
+nothing ::= ([^\\x00-\U0010ffff] nothing)?
+"""
 
 
 def write(model: Model) -> str:
@@ -37,20 +39,21 @@ def write(model: Model) -> str:
         choices = [character_class(item, _in_class)] * bool(item.ranges) + list(map(written, item.longer))
         return choices[0] if len(choices) == 1 else f"({' | '.join(choices)})"
 
-    lines = [f"# {NOT_A_LEXEME} matches nothing. It keeps llguidance from lexing a rule greedily.\n"] * bool(lexemes)
+    lines = []
     for name, bodies in rules.items():
         choices = " | ".join(" ".join(map(written, body)) for body in bodies if body)
         choices = f"({choices})?" if choices and () in bodies else choices or '""'
-        lines.append(f"{names[name]} ::= {choices}{f' {NOT_A_LEXEME}' * (name in lexemes)}\n")
-    return "".join(lines)
+        lines.append(f"{names[name]} ::= {choices}{' nothing' * (name in lexemes)}\n")
+    return "".join(lines) + NOT_A_LEXEME * bool(lexemes)
 
 
 def _literal(text: str) -> str:
-    return '"' + "".join(f"\\{c}" if c in '"\\' else c if c.isprintable() else code_escape(c) for c in text) + '"'
+    return '"' + "".join(f"\\{c}" if c in '"\\' else c if c.isprintable() else _in_class(c) for c in text) + '"'
 
 
 def _in_class(character: str) -> str:
-    return character if character.isalnum() else code_escape(character)
+    """llguidance garbles the long escapes, so anything beyond ASCII stands as it is."""
+    return character if character.isalnum() or not character.isascii() else code_escape(character)
 
 
 def _lexemes(rules: Rules, words: bool) -> set[str]:

@@ -113,7 +113,7 @@ def spelled(model: Model, notation: str) -> Rules:
 def plain_names(rules: Rules, start: str, joiner: str) -> dict[str, str]:
     """Distinct names of lower-case letters, digits and `joiner`, with `start` for the start symbol."""
     names = {next(iter(rules)): start}
-    taken = {"start", "root"}
+    taken = {"start", "root", "nothing"}
     for number, name in enumerate(rules):
         plain = joiner.join(re.findall("[a-z0-9]+", name.lower()))
         plain = plain if plain[:1].isalpha() else f"n{plain}"

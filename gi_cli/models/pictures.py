@@ -8,7 +8,7 @@ from gi_cli.core.automaton import Automaton
 from gi_cli.models.views import Edge, Graph, Node
 from gi_cli.tokens import show_symbol
 
-EDGES_PER_NODE = 3
+EDGES_PER_NODE = 2
 
 
 def automaton_graph(
@@ -29,7 +29,7 @@ def automaton_graph(
         if automaton.target[arc] in place
     ]
     if max_nodes is not None:
-        arcs = _thinned(arcs, (EDGES_PER_NODE if automaton.size <= limit else 2) * max_nodes)
+        arcs = _thinned(arcs, EDGES_PER_NODE * limit if automaton.size <= limit else 4 * limit // 3)
     nodes = [
         Node(names[state] if names else str(state), "final" if automaton.final[state] else "state", state in marked)
         for state in place

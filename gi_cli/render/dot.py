@@ -42,7 +42,10 @@ def _joined(labels: list[str]) -> str:
         run = [label for _, label in group]
         parts += [f"{run[0]}–{run[-1]}"] if key is not None and len(run) >= 5 else run
     if len(parts) > MAX_JOINED + 1:
-        parts[MAX_JOINED:] = [f"+{len(parts) - MAX_JOINED:,} more"]
+        shown = sorted(
+            sorted(parts, key=lambda part: (len(part) > 15, not part[:1].isalnum()))[:MAX_JOINED], key=parts.index
+        )
+        parts = [*shown, f"+{len(parts) - MAX_JOINED:,} more"]
     if any(" " in label for label in labels):
         return "\n".join(parts)
     text = ", ".join(quoted(part) if "," in part and part in labels else part.replace(" ", "\xa0") for part in parts)
@@ -65,7 +68,7 @@ def joined_edges(edges: Iterable[Edge]) -> dict[tuple[int, int], list[Edge]]:
     return pairs
 
 
-def to_dot(graph: Graph) -> str:
+def to_dot(graph: Graph, **settings: str) -> str:
     dot = graphviz.Digraph(
         graph_attr={"rankdir": graph.direction, "fontname": FONT, "fontsize": "11", "nodesep": "0.3", "pad": "0.15"},
         node_attr={"fontname": FONT, "fontsize": "12", "width": "0.42", "margin": "0.03"},
@@ -76,7 +79,7 @@ def to_dot(graph: Graph) -> str:
             "dir": "forward" if graph.arrows else "none",
         },
     )
-    dot.attr(overlap="prism", splines="true", sep="+14")  # for the layout of a tangled graph
+    dot.attr(**settings)
     if graph.ordered:
         dot.attr(ordering="out", ranksep="0.3")
     if graph.caption:

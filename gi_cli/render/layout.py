@@ -15,12 +15,12 @@ FORMATS = {".svg": "svg", ".png": "png", ".pdf": "pdf", ".dot": "dot", ".gv": "d
 DOT_NODES = 100_000  # DOT text needs no layout, so it holds far more than a picture
 MAX_LAID_OUT = 2_000
 SECONDS = 10
-TANGLED = 45  # labelled edges beyond a spanning tree; `dot` takes seconds past this
+TANGLED = 70  # edges; past this, `dot` takes seconds unless its search is cut short
 
 # pygraphviz's wheels hold Graphviz itself.
 _CHILD = """import sys, pygraphviz
 graph = pygraphviz.AGraph(string=sys.stdin.buffer.read().decode())
-sys.stdout.buffer.write(graph.draw(format=sys.argv[2], prog=sys.argv[1], args=" ".join(sys.argv[3:])))"""
+sys.stdout.buffer.write(graph.draw(format=sys.argv[2], prog=sys.argv[1]))"""
 
 
 def format_of(path: StrPath) -> str:
@@ -35,20 +35,20 @@ def picture(graph: Graph, form: str) -> bytes:
         raise LimitError(
             f"a picture holds at most {MAX_LAID_OUT:,} nodes, not {len(graph.nodes):,}; write .dot instead"
         )
-    text = to_dot(graph).encode()
     if form == "dot":
-        return text
+        return to_dot(graph).encode()
     report("laying out the picture")
-    pairs = joined_edges(edge for edge in graph.edges if edge.label and edge.source != edge.target)
-    tangled = len(pairs) - len(graph.nodes) > TANGLED
-    size = ["-Gdpi=144", "-Gsize=55,55"] if form == "png" else []
-    for engine, *flags in [["dot"], ["neato", "-Elen=2.2"]][tangled:]:
+    size = {"dpi": "144", "size": "55,55"} if form == "png" else {}
+    hurried = {"nslimit": "1", "nslimit1": "1", "mclimit": "0.3"} if len(joined_edges(graph.edges)) > TANGLED else {}
+    springs = {"overlap": "prism", "splines": "true", "sep": "+30"}
+    for engine, settings in (("dot", hurried), ("neato", springs)):
         program = shutil.which("dot")
         command = (
             [program, f"-K{engine}", f"-T{form}"] if program else [sys.executable, "-P", "-c", _CHILD, engine, form]
         )
+        text = to_dot(graph, **size, **settings).encode()
         try:
-            done = subprocess.run([*command, *flags, *size], input=text, capture_output=True, timeout=SECONDS)
+            done = subprocess.run(command, input=text, capture_output=True, timeout=SECONDS)
         except subprocess.TimeoutExpired:
             continue
         if done.returncode or not done.stdout:

@@ -11,6 +11,7 @@ from gi_cli.analysis.ranking.trials import Candidate
 from gi_cli.learners import registry
 from gi_cli.learners.entry import Run
 from gi_cli.sample import NEGATIVE, Sample
+from gi_cli.tokens import Tokenizer
 
 if TYPE_CHECKING:
     from gi_cli.oracles import Oracle
@@ -56,7 +57,7 @@ def _with_oracle(sample: Sample, oracle: "Oracle") -> tuple[str, str]:
         return "kv", "the oracle is an automaton, so it can be learned exactly"
     if not len(sample.positives) and oracle.model is None:
         return "kv", "there is an oracle but no sample; for a language that is not regular, add a sample"
-    if len(sample.positives) and sample.tokens.mode in ("exact", "chars") and len(oracle.alphabet) > FEW_SYMBOLS:
+    if len(sample.positives) and sample.tokens == Tokenizer("exact") and len(oracle.alphabet) > FEW_SYMBOLS:
         return "program", "there is an oracle, and the sample looks like a program's input"
     return "congruential", "there is an oracle, and the language need not be regular"
 
