@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from gi_cli.errors import LimitError, TimeLimitError, Unsuited, counted
 from gi_cli.learners.entry import Run
-from gi_cli.learners.program.explain import with_literals
+from gi_cli.learners.program.grammar import START, Cell, Claim, Grammar
 from gi_cli.learners.program.lessons import Course
 from gi_cli.learners.program.rules import EXACT
 from gi_cli.learners.program.sampling import inputs_like
@@ -50,7 +50,7 @@ def learn(sample: Sample, run: Run, *, oracle: Oracle) -> Cfg:
     unlearned = [seed for seed in seeds if not course.hypothesis.accepts(seed)]
     if unlearned:
         run.notes.append(f"the grammar holds {counted(len(unlearned), 'seed')} verbatim, without generalising")
-    grammar = readable(with_literals(course.hypothesis, unlearned).grammar)
+    grammar = readable(_with_literals(course.hypothesis.grammar, unlearned), seeds)
     asked = counted(oracle.queries, "query", "queries")
     verdicts = [] if interrupted else _fresh_verdicts(grammar, seeds, oracle, run, rng)
     if verdicts:
@@ -59,6 +59,13 @@ def learn(sample: Sample, run: Run, *, oracle: Oracle) -> Cfg:
         asked += f"; precision {precision:.3f} on {counted(len(verdicts), 'fresh input')}"
     run.notes.append(asked)
     return grammar
+
+
+def _with_literals(grammar: Grammar, texts: list[str]) -> Grammar:
+    wider = grammar.copy()
+    for text in texts:
+        wider.allow(Cell(START, wider.add_template((text,)) if text else Claim.EMPTY))
+    return wider
 
 
 def _fresh_verdicts(grammar: Cfg, seeds: list[str], oracle: Oracle, run: Run, rng: random.Random) -> list[bool]:

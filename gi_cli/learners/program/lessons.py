@@ -8,12 +8,13 @@ from itertools import islice
 from gi_cli.learners.program.edits import neighbours, slips
 from gi_cli.learners.program.explain import explained
 from gi_cli.learners.program.grammar import ROOT, Cell, Grammar, Kind
-from gi_cli.learners.program.prune import pruned
+from gi_cli.learners.program.keywords import without_short_keywords
+from gi_cli.learners.program.prune import pruned, without_false_prefixes
 from gi_cli.learners.program.repair import Repairer
+from gi_cli.learners.program.rules import to_cfg
 from gi_cli.learners.program.sampling import inputs_like
 from gi_cli.learners.program.shrink import Shrinker, shrunk_mistake
 from gi_cli.learners.program.teacher import Hypothesis, Teacher
-from gi_cli.learners.program.tidy import readable
 
 MAX_EXAMPLE = 200  # characters; a seed that will not shrink to this is kept as it stands
 MAX_RELEARNED = 4  # times that one example may be learned, and then lost again in a repair
@@ -46,6 +47,7 @@ class Course:
         known = dict(self.teacher.examples)
         self._explore(list(known))
         self._explore([example for example in self.teacher.examples if example not in known])
+        self.hypothesis = without_short_keywords(self.teacher, self.hypothesis)
         self._cover_seeds()
         for _ in range(MAX_ROUNDS):
             self.hypothesis = pruned(self.teacher, self.hypothesis)
@@ -57,7 +59,8 @@ class Course:
                 return
 
     def _cover_seeds(self) -> None:
-        for seed in self.teacher.seeds:
+        """Examples too, in case a repair has lost them."""
+        for seed in [*self.teacher.seeds, *self.teacher.examples]:
             while seed not in self._hopeless and not self.hypothesis.accepts(seed):
                 if not self._learn_from(seed):
                     self._hopeless.add(seed)
@@ -95,9 +98,9 @@ class Course:
         if self._lessons[example] > MAX_RELEARNED or len(example) > MAX_EXAMPLE:
             return False
         teacher.examples[example] = None
-        if (wider := explained(teacher, self.hypothesis, example, most)) is None:
+        if (wider := explained(teacher, self.hypothesis, example, most, self._lessons[example] < 3)) is None:
             return False
-        repairer = Repairer(teacher, wider)
+        repairer = Repairer(teacher, without_false_prefixes(teacher, wider, old))
         for refuted in list(teacher.refuted):
             repairer.refute(refuted)
         self._check_cells(repairer, old)
@@ -131,7 +134,7 @@ class Course:
         edits = map("".join, islice(slips(words, teacher.alphabet, teacher.rng), 20 * SLIPS))
         texts = list(islice(filter(self.hypothesis.accepts, edits), SLIPS))
         lengths = [min(len(seed), MAX_CHECKED) for seed in teacher.seeds]
-        texts += map("".join, inputs_like(readable(self.hypothesis.grammar), lengths, GENERATED, teacher.rng))
+        texts += map("".join, inputs_like(to_cfg(self.hypothesis.grammar), lengths, GENERATED, teacher.rng))
         invalid = [text for text, verdict in zip(texts, teacher.ask_all(texts), strict=True) if not verdict]
         for text in sorted(invalid, key=len)[:MAX_MISTAKES]:
             if self.hypothesis.accepts(text):

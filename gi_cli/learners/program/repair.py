@@ -9,10 +9,11 @@ from collections.abc import Iterable, Iterator
 
 from gi_cli.learners.program.chart import Chart
 from gi_cli.learners.program.grammar import Cell, Claim, Grammar, Kind
+from gi_cli.learners.program.keywords import is_name, reserving
 from gi_cli.learners.program.precedence import Table
 from gi_cli.learners.program.teacher import Hypothesis, Teacher
 from gi_cli.learners.program.trees import USUAL, Node, Part
-from gi_cli.learners.program.words import FAMILIES
+from gi_cli.learners.program.words import family_of
 
 MAX_SUSPECTS = 6
 TRIALS = 5
@@ -69,7 +70,7 @@ class Repairer:
         if isinstance(cell.content, int) and self._is_redundant(cell):
             cells += self._accomplices(tree, path, cell)
         elif isinstance(cell.content, str) and (path, cell) not in particular:
-            others = set(_family(cell.content)).intersection(trees.grammar.slots[cell.slot].chars)
+            others = set(family_of(cell.content)).intersection(trees.grammar.slots[cell.slot].chars)
             cells += [Cell(cell.slot, char) for char in sorted(others) if self._fails(_respelt(tree, path, char))]
         self.hypothesis = Hypothesis(trees.grammar.without(*cells))
         if text not in self._teacher.refuted:
@@ -160,7 +161,7 @@ class Repairer:
             slot = grammar.slots[cell.slot]
             if slot.kind in (Kind.WORD, Kind.TEXT) and _has_run(grammar, grammar.owners[cell.slot]):
                 if isinstance(cell.content, str):
-                    others = [char for char in _family(cell.content) or slot.chars if char in slot.chars]
+                    others = [char for char in family_of(cell.content) or slot.chars if char in slot.chars]
                     others.remove(cell.content)
                     if not all(self._fails(_respelt(tree, path, char)) for char in others[:: len(others) // 2 + 1]):
                         found.append((path, cell))
@@ -176,23 +177,14 @@ class Repairer:
 
     def _reserve(self, tree: Node, path: Path) -> bool:
         """If the character at `path` makes a name into a keyword, exclude that word, and say so."""
-        trees = self.hypothesis
-        token = _node_at(tree, path[:-1])
-        body = trees.grammar.templates[token.template]
-        if (
-            len(body) > 2
-            or len(trees.grammar.slots_of(token.template)) < len(body)
-            or not _has_run(trees.grammar, token.template)
-        ):
+        trees, token = self.hypothesis, _node_at(tree, path[:-1])
+        if not is_name(trees.grammar, token.template) or not (word := trees.spell(token)).isalpha():
             return False
-        word = trees.spell(token)
-        longer = _replaced(tree, path[:-1], len(body) - 1, (*token.parts[-1], word[-1]))
-        alone = trees.spell(tree).count(word) == 1 or self._fails(trees.rooted(token))
-        if len(word) < 2 or not word.isalpha() or not alone or self._fails(longer):
+        longer = _replaced(tree, path[:-1], len(token.parts) - 1, (*token.parts[-1], word[-1]))
+        unrepeated = self._teacher.atoms(trees.spell(tree)).count(word) == 1 or self._fails(trees.rooted(token))
+        if not unrepeated or self._fails(longer):
             return False
-        grammar = trees.grammar.copy()
-        grammar.reserved[token.template] = grammar.reserved.get(token.template, frozenset()) | {word}
-        self.hypothesis = Hypothesis(grammar)
+        self.hypothesis = reserving(trees, token.template, word)
         return True
 
     def _is_redundant(self, cell: Cell) -> bool:
@@ -228,26 +220,24 @@ class Repairer:
             examples, seeds = self._loss(narrower, teacher.examples), self._loss(narrower, teacher.seeds[:MAX_SEEDS])
             lowest = not any(len(other) > len(path) and other[: len(path)] == path for other, _ in suspects)
             accident = lowest and not examples + seeds and self._is_accident(tree, suspect)
-            return not accident, lowest, examples, seeds, self._likeness(cell)
+            nested = any(len(other) < len(path) and path[: len(other)] == other for other, _ in suspects)
+            return not accident, lowest and nested, examples, seeds, self._likeness(cell)
 
         return min(suspects, key=cost)
 
     def _is_accident(self, tree: Node, suspect: Suspect) -> bool:
         """Whether the cell fails in most of its template's places, and more often than other fillers do in this one."""
-        trees, rng = self.hypothesis, self._teacher.rng
+        trees, some = self.hypothesis, self._teacher.some
         path, cell = suspect
         grammar, owner = trees.grammar, trees.grammar.owners[cell.slot]
         if isinstance(cell.content, str) and cell.content not in self._teacher.alphabet:
             return True
         sites = [site for site in grammar.sites[owner] if site != grammar.parents[owner]]
         node = trees.around(cell.slot, trees.part(cell))
-        elsewhere = [trees.rooted(trees.around(site, (node,))) for site in rng.sample(sites, min(len(sites), TRIALS))]
+        elsewhere = [trees.rooted(trees.around(site, (node,))) for site in some(sites, TRIALS)]
         slot = grammar.slots[cell.slot]
         others = [Cell(cell.slot, other) for other in slot.fillers or slot.chars if other != cell.content]
-        instead = [
-            _replaced(tree, path[:-1], path[-1][0], trees.part(other))
-            for other in rng.sample(others, min(len(others), TRIALS))
-        ]
+        instead = [_replaced(tree, path[:-1], path[-1][0], trees.part(other)) for other in some(others, TRIALS)]
         here, there = (sum(map(self._fails, nodes)) / max(1, len(nodes)) for nodes in (instead, elsewhere))
         return there > max(here, 0.5)
 
@@ -299,10 +289,6 @@ def _respelt(tree: Node, path: Path, char: str) -> Node:
     place, which = path[-1]
     part = _node_at(tree, path[:-1]).parts[place]
     return _replaced(tree, path[:-1], place, (*part[:which], char, *part[which + 1 :]))
-
-
-def _family(char: str) -> str:
-    return next((family for family in FAMILIES if char in family), "")
 
 
 def _has_run(grammar: Grammar, template: int) -> bool:

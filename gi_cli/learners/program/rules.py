@@ -67,6 +67,20 @@ class Writer:
             self._pending.append((known.name, write))
         return known
 
+    def parting_gaps(self) -> list[int]:
+        """The gaps that may be empty, except where they have a word on each side."""
+        return [
+            gap
+            for template, rows in self._rows.items()
+            for place, gap in enumerate(self._grammar.templates[template])
+            if isinstance(gap, int) and self._parts_words(rows[0], place)
+        ]
+
+    def _parts_words(self, row: Row, place: int) -> bool:
+        gap = row[place]
+        optional = isinstance(gap, Slot) and gap.kind is Kind.GAP and gap.optional and bool(gap.chars)
+        return optional and self._can(row[:place], 1) and self._can(row[place + 1 :], 0)
+
     def _can(self, row: Row, side: int) -> bool:
         """Whether the row can begin (side 0) or end (side 1) with a word character."""
         for item in reversed(row) if side else row:
@@ -112,10 +126,8 @@ class Writer:
         if (head and isinstance(row[0], str)) or (tail and isinstance(row[-1], str)):
             return []
         for place, gap in enumerate(row):
-            if isinstance(gap, Slot) and gap.kind is Kind.GAP and gap.optional and gap.chars:
-                left, right = row[:place], row[place + 1 :]
-                if self._can(left, 1) and self._can(right, 0):
-                    return self._apart(left, gap, right, head, tail)
+            if isinstance(gap, Slot) and self._parts_words(row, place):
+                return self._apart(row[:place], gap, row[place + 1 :], head, tail)
         rule: list[Symbol] = []
         for place, item in enumerate(row):
             if isinstance(item, str):

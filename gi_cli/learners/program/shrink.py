@@ -40,13 +40,37 @@ class Shrinker:
             atoms = tight
             while self._spaced:
                 self._note(_tightened(self._spaced.pop()))
+        atoms = self._shortest(atoms)
+        if crossed := self._crossed(atoms):
+            atoms = self._shortest(crossed)
+        return "".join(atoms)
+
+    def _shortest(self, atoms: list[str]) -> list[str]:
         while True:
             while shorter := self._cut(atoms):
                 atoms = shorter
             spaced = [" " if atom.isspace() else atom for atom in atoms]
             if not (shorter := self._attempt((spaced,), atoms) or self._shorten_words(atoms)):
-                return "".join(atoms)
+                return atoms
             atoms = shorter
+
+    def _crossed(self, atoms: list[str]) -> list[str] | None:
+        """The input's first part, finished as an earlier example is. That parts two new things that no cut can."""
+        endings: dict[tuple[str, tuple[int, ...]], dict[tuple[str, ...], list[str]]] = {}
+        for example in filter(self._hypothesis.accepts, self._teacher.examples):
+            known = self._teacher.atoms(example)
+            for place, depth in enumerate(_depths(known)[1:-1], 1):
+                shapes = endings.setdefault((self._kind(known[place - 1]), depth), {})
+                shapes.setdefault(tuple(map(self._kind, known[place:])), known[place:])
+        for place, depth in enumerate(_depths(atoms)[1:-2], 1):
+            shapes = endings.get((self._kind(atoms[place - 1]), depth), {})
+            if tuple(map(self._kind, atoms[place:])) in shapes:
+                break
+            alike = [ending for ending in shapes.values() if self._kind(ending[0]) == self._kind(atoms[place])]
+            for ending in sorted(alike, key=len)[:2]:
+                if crossed := self._attempt((atoms[:place], ending), atoms):
+                    return crossed
+        return None
 
     def _cut(self, atoms: list[str]) -> list[str] | None:
         for pieces in _cuts(atoms):

@@ -4,12 +4,15 @@ import random
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import TypeVar
 
 from gi_cli.learners.program.grammar import Grammar
 from gi_cli.learners.program.rules import to_cfg
 from gi_cli.learners.program.trees import Trees
 from gi_cli.models.cfg import Cfg
 from gi_cli.oracles import Oracle, QueryLimit
+
+T = TypeVar("T")
 
 BRACKETS = (("(", ")"), ("[", "]"), ("{", "}"))
 
@@ -48,6 +51,9 @@ class Teacher:
         asked = list(texts)
         self.oracle.texts(asked[: max(0, self.oracle.remaining - self._spared)])
         return list(map(self.ask, asked))
+
+    def some(self, choices: Sequence[T], most: int) -> list[T]:
+        return self.rng.sample(choices, min(len(choices), most))
 
     def atoms(self, text: str) -> list[str]:
         """Runs of letters, runs of digits, and single other characters."""

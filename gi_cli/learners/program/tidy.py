@@ -1,17 +1,33 @@
-"""Rewrites the learned grammar for a reader. Every step keeps the language."""
+"""Rewrites the learned grammar for a reader."""
 
+from collections.abc import Sequence
 from itertools import combinations, groupby
 
-from gi_cli.learners.program.grammar import Cell, Grammar
+from gi_cli.learners.program.grammar import Cell, Claim, Grammar
 from gi_cli.learners.program.names import named
 from gi_cli.learners.program.rules import EXACT, PART, Rule, Rules, Symbol, Writer, renamed
 from gi_cli.models.cfg import Cfg
 from gi_cli.models.rules import Nonterminal, Range, SymbolSet
 
 MAX_KEYWORD = 16
+BLOATED = 1.7
 
 
-def readable(grammar: Grammar) -> Cfg:
+def readable(grammar: Grammar, seeds: Sequence[str]) -> Cfg:
+    """The grammar, tidied.
+
+    Saying exactly where a keyword needs no space beside it can take most of the rules. If it does, and the seeds always
+    have the space, the grammar has it always too.
+    """
+    exact = _tidied(grammar)
+    if gaps := Writer(grammar).parting_gaps():
+        spaced = _tidied(grammar.without(*(Cell(gap, Claim.EMPTY) for gap in gaps)))
+        if exact.sizes()["rules"] > BLOATED * spaced.sizes()["rules"] and all(map(spaced.accepts, seeds)):
+            return spaced
+    return exact
+
+
+def _tidied(grammar: Grammar) -> Cfg:
     writer = Writer(_left_associative(grammar))
     start = writer.start
     rules = _merged(_useful(writer.rules, start), start)

@@ -35,7 +35,7 @@ class Tiling(NamedTuple):
 
 
 def _economy(tiling: Tiling) -> tuple[float, int]:
-    return round(tiling.cost, 2), len(tiling.tiles)
+    return round(tiling.cost, 3), len(tiling.tiles)
 
 
 def is_operator(char: str) -> bool:
@@ -54,13 +54,16 @@ class Tiler:
         self._prober = Prober(teacher, hypothesis)
         self._spaced = not any(is_word(text[cut - 1]) and is_word(text[cut]) for cut in self.cuts[1:-1])
         self._free: dict[Tile, bool] = {}
+        self._literal_cost = cache(self._literal_price)
+        self._matches = cache(self.chart.matches)
+        self.tiling = cache(self._best_tiling)
         self._word = cache(lambda start, end: self._prober.word(text[:start], text[start:end], text[end:]))
 
     def cut_cost(self, at: int) -> float:
         """A small price on cutting what looks like one operator, such as `<=`, in two."""
         return 0.3 if 0 < at < len(self.text) and is_operator(self.text[at - 1]) and is_operator(self.text[at]) else 0
 
-    def tiling(self, start: int, end: int, style: Style) -> Tiling:
+    def _best_tiling(self, start: int, end: int, style: Style) -> Tiling:
         """The fewest literals that the span needs, and its best tiles. Phrases not yet checked are trusted."""
         fewest = self._tiling(start, end, style, apart=False)
         if fewest.cost < 1 and any(None not in (one.template, other.template) for one, other in pairwise(fewest.tiles)):
@@ -75,7 +78,7 @@ class Tiler:
             literal: list[Tiling] = []
             phrasal: list[Tiling] = []
             for first, origin in enumerate(cuts[:number]):
-                price = self._literal_cost(self.text[origin:stop], number - first)
+                price = self._literal_cost(origin, stop, number - first)
                 phrase = None if (origin, stop) == (start, end) else self._phrase(origin, stop, style)
                 for cost, tiles in best[origin] if price or phrase else ():
                     cost += self.cut_cost(origin) if tiles else 0
@@ -102,16 +105,19 @@ class Tiler:
             text += " " * (self._spaced and is_word(text[-1:]) and is_word(piece[:1])) + piece
         return text
 
-    def _literal_cost(self, literal: str, atoms: int) -> float | None:
-        if atoms == 1:
-            return 0.2 if literal == " " else 1
-        if all(map(is_operator, literal)):
-            return 1
-        return 1.2 if self._teacher.has_words and all(map(is_word, literal)) else None
+    def _literal_price(self, start: int, end: int, atoms: int) -> float | None:
+        """None if the span cannot be one literal. A name of a new kind costs next to nothing, since it will be a slot."""
+        left, literal, right = self._around(Tile(start, end))
+        if not all(map(is_word, literal)):
+            return (0.2 if literal == " " else 1) if atoms == 1 or all(map(is_operator, literal)) else None
+        if not self._teacher.has_words:
+            return 1 if atoms == 1 else None
+        whole = not is_word(left[-1:]) and not is_word(right[:1])
+        return 0.001 if whole and self._prober.is_open(left, literal, right) else 1 if atoms == 1 else 1.2
 
     def _phrase(self, start: int, end: int, style: Style) -> Tile | None:
         grammar, (sort, reach, _) = self._hypothesis.grammar, style
-        for template in self.chart.matches(start, end) if reach != NOTHING else ():
+        for template in self._matches(start, end) if reach != NOTHING else ():
             tile = Tile(start, end, template)
             alike = (grammar.sort(template) is Kind.GAP) == (sort is Kind.GAP) and grammar.sort(
                 template
@@ -123,17 +129,21 @@ class Tiler:
     def is_free(self, tile: Tile) -> bool:
         """Whether other phrases of the tile's template may take its place. A keyword that looks like a name fails."""
         if tile.template is not None and tile not in self._free:
-            trees, ask = self._hypothesis, self._teacher.ask
-            left, right = self.text[: tile.start], self.text[tile.end :]
-            if not trees.grammar.slots_of(tile.template):
-                self._free[tile] = any(ask(self._joined(left, text, right)) for text in self._peers(tile.template))
-                return self._free[tile]
-            self._free[tile] = all(
-                ask(self._joined(left, trees.spell(node, avoid=self.text), right))
-                or not ask(trees.spell(trees.rooted(node)))
-                for node in (trees.plain(tile.template), *trees.variants(tile.template))
-            )
+            self._free[tile] = self._varies(tile, tile.template)
+            if not self._free[tile]:
+                self.tiling.cache_clear()
         return self._free.get(tile, True)
+
+    def _varies(self, tile: Tile, template: int) -> bool:
+        trees, ask = self._hypothesis, self._teacher.ask
+        left, _, right = self._around(tile)
+        if not trees.grammar.slots_of(template):
+            return any(ask(self._joined(left, text, right)) for text in self._peers(template))
+        return all(
+            ask(self._joined(left, trees.spell(node, avoid=self.text), right))
+            or not ask(trees.spell(trees.rooted(node)))
+            for node in (trees.plain(template), *trees.variants(template))
+        )
 
     def _peers(self, template: int) -> list[str]:
         """A few other phrases that share a slot with the template."""
@@ -162,10 +172,15 @@ class Tiler:
             pattern += filter(None, [self.between(at, text=text, gap=spaced), *row])
         return grammar.add_template(self._body(grammar, pattern))
 
+    def _around(self, tile: Tile) -> tuple[str, str, str]:
+        return self.text[: tile.start], self.text[tile.start : tile.end], self.text[tile.end :]
+
     def _pieces(self, tile: Tile) -> list[Tile]:
-        """A run of marks is priced as one literal, but free text or a gap may yet come between them."""
-        if tile.template is None and is_operator(self.text[tile.start]):
-            return [Tile(at, at + 1) for at in range(tile.start, tile.end)]
+        """A run of marks, or a word with digits in it, is priced as one literal, but its parts may vary apart."""
+        left, literal, right = self._around(tile)
+        if tile.template is None and (is_operator(literal[0]) or self._prober.is_compound(left, literal, right)):
+            cuts = [tile.start, *(cut for cut in self.cuts if tile.start < cut < tile.end), tile.end]
+            return [Tile(start, end) for start, end in pairwise(cuts)]
         return [tile]
 
     def between(self, at: int, *, text: bool, gap: bool) -> Slot | None:
@@ -175,7 +190,7 @@ class Tiler:
         return self._prober.between(self.text[:at], self.text[at:], text=text, gap=gap)
 
     def _pattern(self, grammar: Grammar, tile: Tile, tiles: list[Tile], sort: Kind) -> Pattern:
-        left, literal, right = self.text[: tile.start], self.text[tile.start : tile.end], self.text[tile.end :]
+        left, literal, right = self._around(tile)
         if sort is Kind.TEXT and tile == tiles[-1] and (is_word(literal[0]) or len(tiles) == 2):
             return self._prober.escape(left, literal, right)
         template = tile.template

@@ -1,7 +1,6 @@
 """Derivations in a grammar of templates: plain ones to ask the oracle about, and random ones to check the grammar."""
 
 import random
-from collections.abc import Iterator
 from typing import NamedTuple, TypeVar
 
 from gi_cli.learners.program.grammar import ROOT, Cell, Claim, Grammar, Kind
@@ -22,6 +21,7 @@ class Node(NamedTuple):
 
 
 Part = tuple[Node | str, ...]
+Piece = str | int | tuple[str, ...]  # text; a slot, for a usual character; or the characters of a gap left empty
 
 
 class Trees:
@@ -154,7 +154,7 @@ class Trees:
         text: list[str] = []
         turn = 0
         blank = ""  # what an empty gap must become, if it would join two words
-        for piece in self._pieces(node):
+        for piece in self._collect(node, []):
             if isinstance(piece, int):
                 usual = self.grammar.slots[piece].usual
                 choices = [char for char in usual if char not in avoid] or usual
@@ -169,20 +169,23 @@ class Trees:
             blank = ""
         return "".join(text)
 
-    def _pieces(self, node: Node) -> Iterator[str | int | tuple[str, ...]]:
-        """Text; or a slot, for one of its usual characters; or the characters of a gap that is left empty."""
-        for item in self._body(node.template):
+    def _collect(self, node: Node, pieces: list[Piece]) -> list[Piece]:
+        body = self._body(node.template)
+        for item, part in zip(body, node.parts, strict=True):
             if isinstance(item, str):
-                yield item
+                pieces.append(item)
                 continue
-            part = node.parts[self.place(item)]  # a tag's first filling serves for both
-            if not part and self.grammar.slots[item].kind is Kind.GAP:
-                yield self.grammar.slots[item].chars
+            slot = self.grammar.slots[item]
+            if slot.kind is Kind.TAG:
+                part = node.parts[body.index(item)]  # its first filling serves for both
+            elif not part and slot.kind is Kind.GAP:
+                pieces.append(slot.chars)
             for child in part:
-                if isinstance(child, Node):
-                    yield from self._pieces(child)
+                if isinstance(child, str):
+                    pieces.append(child or item)
                 else:
-                    yield child or item
+                    self._collect(child, pieces)
+        return pieces
 
 
 def _pick(choices: tuple[T, ...], turn: int) -> T:

@@ -35,7 +35,7 @@ class Prober:
         """A keyword, a word of fixed length with a class in each place, or such a word and a tail of any length."""
         if any(word in words for words in self._hypothesis.grammar.reserved.values()):
             return [word]
-        if not (self._teacher.has_words and self._ask(left + word + 5 * word[-1] + right)):
+        if not self.is_open(left, word, right):
             return self._fixed(left, word, right)
         last = word[-1]
         tail = self._run(left + word, right, last)
@@ -97,12 +97,22 @@ class Prober:
         """The free text or the gap that may be put between two tokens, if either is wanted."""
         if not self._ask(f"{left} {right}"):
             return None
-        if text and self._ask(left + JUNK + right):
-            chars = self._run(left, right, "a")
-            return _slot(Kind.TEXT, chars, _turns("a", chars), optional=True, many=True)
-        if gap and self._ask(f"{left}  {right}"):
-            return _slot(Kind.GAP, self._blanks(left, right), optional=True, many=True)
-        return _slot(Kind.GAP, " ", optional=True) if gap else None
+        if self._ask(left + JUNK + right):  # this is free text, or the edge of some
+            chars = self._run(left, right, "a") if text else set()
+            return _slot(Kind.TEXT, chars, _turns("a", chars), optional=True, many=True) if text else None
+        blanks = self._blanks(left, right) if gap else None
+        return None if blanks is None else _slot(Kind.GAP, blanks or " ", optional=True, many=bool(blanks))
+
+    def is_compound(self, left: str, word: str, right: str) -> bool:
+        """Whether a word of letters and digits has a part of any length before its end, as `12px` has."""
+        *inner, _ = atoms = self._teacher.atoms(word)
+        longer = (
+            "".join([*atoms[:place], atom + 5 * atom[-1], *atoms[place + 1 :]]) for place, atom in enumerate(inner)
+        )
+        return any(self._ask(left + other + right) for other in longer) and not self.is_open(left, word, right)
+
+    def is_open(self, left: str, word: str, right: str) -> bool:
+        return self._teacher.has_words and self._ask(left + word + 5 * word[-1] + right)
 
     def blank(self, left: str, blank: str, right: str, *, inner: bool) -> Slot | None:
         """The gap that a necessary blank stands for, unless it is exactly that blank."""
@@ -165,6 +175,11 @@ class Prober:
         return {blank for blank in BLANKS if self._ask(left + 2 * blank + right)}
 
 
+def family_of(char: str) -> str:
+    """The lower-case letters, the capitals, the digits, or nothing."""
+    return next((family for family in FAMILIES if char in family), "")
+
+
 def _slot(
     kind: Kind, chars: Iterable[str], usual: Iterable[str] = "", *, optional: bool = False, many: bool = False
 ) -> Slot:
@@ -185,8 +200,7 @@ def _spelt(word: str, classes: list[set[str]]) -> Pattern:
 
 def _turns(char: str, chars: set[str]) -> list[str]:
     """The members of the character's own family, which can stand in for it."""
-    family = next((family for family in FAMILIES if char in family), char)
-    return [other for other in family if other in chars]
+    return [other for other in family_of(char) or char if other in chars]
 
 
 def _rivals(char: str) -> str:
