@@ -6,8 +6,7 @@ bit i stands for `contexts[i]`. With only contexts (λ, r), this is the prefix-b
 
 from collections.abc import Iterable, Iterator
 
-from gi_cli.models.contexts import Context
-from gi_cli.models.contexts import bits as bits
+from gi_cli.models.contexts import Context, bits
 from gi_cli.oracles import Oracle
 from gi_cli.progress import beat
 from gi_cli.tokens import Word

@@ -50,4 +50,7 @@ def _with_valid(teacher: Teacher, hypothesis: Hypothesis, cells: list[Cell]) -> 
                 continue
             if all(map(teacher.ask, unusual)):
                 wider.allow(cell)
+        elif hypothesis.grammar.slots[cell.slot].kind is Kind.GAP:
+            # A hint for later: `/ /* c */` may be valid where `//* c */` is not.
+            teacher.ask(hypothesis.spell_in(cell.slot, (" ", *hypothesis.part(cell))))
     return Hypothesis(wider)

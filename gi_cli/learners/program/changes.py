@@ -6,16 +6,20 @@ another. Prices are in literals: a new template costs one for each that it has, 
 """
 
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 
 from gi_cli.learners.program.chart import Hole
-from gi_cli.learners.program.grammar import ROOT, START, Cell, Claim, Grammar, Item, Kind, Slot, is_word
+from gi_cli.learners.program.grammar import ROOT, START, Body, Cell, Claim, Grammar, Item, Kind, Slot, is_word
 from gi_cli.learners.program.teacher import BRACKETS, Hypothesis, Teacher
-from gi_cli.learners.program.tiles import PHRASES, Style, Tile, Tiler, Tiling
+from gi_cli.learners.program.tiles import OWN, PHRASES, Style, Tile, Tiler, Tiling
 from gi_cli.learners.program.words import family_of
 
 NEW_SLOT = 0.5
 AT_END = 1  # more, for a new slot at one end of a template: that is mostly better done by a template of its own
+RECURSIVE = -0.35  # for each time that what a new slot held comes again in its new filler
+ABUTTING = 0.6  # more, for one inserted beside a phrase, which could as well be wrapped
+SPARE_BLANK = 1  # for a blank that the gap next to it could take
 LOPSIDED = 2  # for parting two brackets
 ENCLOSED = -1.1  # for a filler of a gap or of quoted text, which is a strong claim and easily checked
 
@@ -23,7 +27,8 @@ ENCLOSED = -1.1  # for a filler of a gap or of quoted text, which is a strong cl
 class Change(NamedTuple):
     """`slot` is to accept `content`. None stands for a new slot, or for a new template, tiled as the rest say.
 
-    A `tight` change also closes the gaps on each side of the slot.
+    A `tight` change also closes the gaps on each side of the slot. A `recursive` one may find what a new slot held
+    again in its new filler.
     """
 
     hole: Hole
@@ -33,6 +38,7 @@ class Change(NamedTuple):
     reach: int = PHRASES
     leftward: bool = False
     tight: bool = False
+    recursive: bool = True
 
 
 class Changes:
@@ -50,11 +56,30 @@ class Changes:
 
     def tiling(self, change: Change) -> Tiling:
         """The change's full cost, and the tiles of its new template, if it has one."""
-        cost, tiles = Tiling(0, [])
-        if change.content is None:
-            style = Style(self._sort(change.slot), change.reach, change.leftward)
-            cost, tiles = self.tiler.tiling(change.hole.start, change.hole.end, style)
-        return Tiling(round(change.price + cost, 2), tiles)
+        if change.content is not None:
+            return Tiling(round(change.price, 2), [])
+        _, _, _, start, end = change.hole
+        style = Style(self._sort(change.slot), change.reach, change.leftward)
+        cost, tiles = self.tiler.tiling(start, end, style)
+        if change.slot is None and change.recursive and (own := self._recurring(change.hole)):
+            lean, pieces = self.tiler.tiling(start, end, style._replace(own=own))
+            uses = [tile for tile in pieces if tile.template == OWN]
+            solid = [tile for tile in pieces if self._text[tile.start : tile.end].strip()]
+            if len(uses) > 1 or (uses and solid and uses[0] not in (solid[0], solid[-1])):  # so its extent is certain
+                cost, tiles = lean + RECURSIVE * len(uses) - AT_END * self._is_at_end(change.hole), pieces
+        return Tiling(round(change.price + round(cost, 1), 2), tiles)
+
+    def _recurring(self, hole: Hole) -> Body:
+        """The items of the hole, if they have a slot for a phrase, and match a part of its text."""
+        items = self._grammar.templates[hole.template][hole.first : hole.last]
+        if len(items) < 2 or not any(map(self._is_phrase, items)):
+            return ()
+        starts = (cut for cut in self.tiler.cuts if hole.start <= cut < hole.end)
+        return items if any(self.tiler.ends(items, start) & (2 << hole.end) - 1 for start in starts) else ()
+
+    def _is_at_end(self, hole: Hole) -> bool:
+        touches = hole.first == 0 or hole.last == len(self._grammar.templates[hole.template])
+        return touches and (hole.last - hole.first > 1 or hole.start == hole.end)
 
     def _sort(self, slot: int | None) -> Kind:
         return Kind.PHRASE if slot is None else self._grammar.slots[slot].kind
@@ -65,6 +90,10 @@ class Changes:
         """`whole` says that the hole cuts no token in two."""
         new, body = self._text[hole.start : hole.end], self._grammar.templates[hole.template]
         price = self.tiler.cut_cost(hole.start) + self.tiler.cut_cost(hole.end) + LOPSIDED * _is_lopsided(new)
+        if new[:1].isspace() and hole.first and self._is_gap(body[hole.first - 1]):
+            price += SPARE_BLANK
+        if new[-1:].isspace() and hole.last < len(body) and self._is_gap(body[hole.last]):
+            price += SPARE_BLANK
         if whole and (extra := self._new_slot_price(hole)) is not None:
             yield from self._fillers(hole, price + extra, None)
         if hole.last != hole.first + 1 or isinstance(number := body[hole.first], str):
@@ -100,13 +129,16 @@ class Changes:
         if hole.template == ROOT or len(items) == len(body) or is_escape or grammar.is_token(hole.template):
             return None
         if not items:
-            return NEW_SLOT if 0 < hole.first < len(body) and hole.start < hole.end else None
+            if not 0 < hole.first < len(body) or hole.start == hole.end:
+                return None
+            sides = (reversed(body[: hole.first]), body[hole.first :])
+            beside = (next(filterfalse(self._is_gap, side), "") for side in sides)
+            return NEW_SLOT + ABUTTING * any(map(self._is_phrase, beside))
         kinds = [grammar.slots[item].kind if isinstance(item, int) else None for item in items]
         if Kind.TAG in kinds or Kind.GAP in (kinds[0], kinds[-1]) or kinds == [Kind.PHRASE]:
             return None
-        at_end = (hole.first == 0 or hole.last == len(body)) and (len(items) > 1 or hole.start == hole.end)
         literals = "".join(item for item in items if isinstance(item, str))
-        return NEW_SLOT + AT_END * at_end + LOPSIDED * _is_lopsided(literals) + 0.01 * len(items)
+        return NEW_SLOT + AT_END * self._is_at_end(hole) + LOPSIDED * _is_lopsided(literals)
 
     # Making a change
 
@@ -137,6 +169,15 @@ class Changes:
             grammar.templates[ROOT] = (*self._gap(grammar, 0), START, *self._gap(grammar, len(self._text)))
         return Hypothesis(grammar.trimmed()), cell
 
+    def cut_out(self, change: Change, tiles: list[Tile]) -> Hypothesis | None:
+        """The same language, with the hole's items as a template; None unless that is truly what the tiles repeat."""
+        grammar = self._grammar.copy()
+        phrase = grammar.slots[self._new_slot(grammar, change.hole)].fillers[0]
+        hypothesis = Hypothesis(grammar.trimmed())
+        tiler = Tiler(self._teacher, hypothesis, self._text)
+        own = (tile._replace(template=phrase) for tile in tiles if tile.template == OWN)
+        return hypothesis if all(map(tiler.is_free, own)) else None
+
     def _new_slot(self, grammar: Grammar, hole: Hole) -> int:
         body = grammar.templates[hole.template]
         before, old, after = body[: hole.first], body[hole.first : hole.last], body[hole.last :]
@@ -151,6 +192,9 @@ class Changes:
 
     def _is_gap(self, item: Item) -> bool:
         return isinstance(item, int) and self._grammar.slots[item].kind is Kind.GAP
+
+    def _is_phrase(self, item: Item) -> bool:
+        return isinstance(item, int) and self._grammar.slots[item].kind is Kind.PHRASE
 
     def _gap(self, grammar: Grammar, at: int) -> tuple[int, ...]:
         gap = None if " " in self._text[max(0, at - 1) : at + 1] else self.tiler.between(at, text=False, gap=True)

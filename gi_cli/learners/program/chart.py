@@ -5,11 +5,12 @@ this chart is for what that cannot tell: every span of every template, and the h
 """
 
 from collections.abc import Iterator
+from functools import reduce
 from typing import NamedTuple
 
 from gi_cli.learners.program.grammar import ROOT, Body, Grammar, Item, Kind
 from gi_cli.learners.program.trees import Node, Part
-from gi_cli.learners.table import bits
+from gi_cli.models.contexts import bits
 from gi_cli.progress import beat
 
 
@@ -104,6 +105,10 @@ class Chart:
     def matches(self, start: int, end: int) -> list[int]:
         """The templates that match the span, oldest first."""
         return sorted(template for template, ends in self.spans[start].items() if ends >> end & 1 and template != ROOT)
+
+    def ends(self, items: Body, start: int) -> int:
+        """Where a row of items can end."""
+        return reduce(lambda starts, item: self._after(item, starts), items, 1 << start)
 
     def holes(self) -> list[Hole]:
         """Every hole. In a slot that repeats, a hole of that one item may lie between other fillings."""

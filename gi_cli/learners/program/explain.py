@@ -11,7 +11,7 @@ from gi_cli.learners.program.grammar import START, Cell, Grammar
 from gi_cli.learners.program.precedence import with_precedence
 from gi_cli.learners.program.repair import Repairer
 from gi_cli.learners.program.teacher import Hypothesis, Teacher
-from gi_cli.learners.program.tiles import NOTHING, Tile
+from gi_cli.learners.program.tiles import NOTHING, OWN, Tile
 from gi_cli.learners.program.trials import holds, is_cramped
 from gi_cli.progress import beat
 
@@ -26,6 +26,7 @@ class _Rival(NamedTuple):
     hypothesis: Hypothesis
     fits: bool  # whether every slot that was just like the changed one takes the new template too
     span: int
+    complete: bool = True  # if not, a phrase has only been cut out of its template
 
 
 def explained(teacher: Teacher, hypothesis: Hypothesis, example: str, most: float, reuse: bool) -> Hypothesis | None:
@@ -36,6 +37,9 @@ def explained(teacher: Teacher, hypothesis: Hypothesis, example: str, most: floa
     rivals = list(_Search(teacher, hypothesis, example).rivals(most, reuse))
     if not rivals:
         return None
+    if not rivals[0].complete:
+        finer = filled(teacher, rivals[0].hypothesis, hypothesis.grammar, likely=False)
+        return finer if finer.accepts(example) else explained(teacher, finer, example, most, reuse)
     members = [*list(teacher.members)[-EVIDENCE:], *teacher.seeds] if len(rivals) > 1 else []
     members = [text for text in members if not hypothesis.accepts(text)]
     best = max(rivals, key=lambda rival: (sum(map(rival.hypothesis.accepts, members)), rival.fits, -rival.span))
@@ -72,16 +76,23 @@ class _Search:
             if key in tried or (cost > cheapest and change.slot is None) or not self._is_plausible(change):
                 continue
             tried.add(key)
-            if rival := self._tried(change, cost, tiles):
+            if any(tile.template == OWN for tile in tiles):
+                if not found and (finer := self._changes.cut_out(change, tiles)):
+                    yield _Rival(finer, True, 0, complete=False)
+                    return
+                self._push(change._replace(recursive=False), cost, None)
+            elif rival := self._tried(change, cost, tiles):
                 # For a misfit, a template with one more literal may do better.
                 most, cheapest, found = min(most, cost + (not rival.fits)), min(cheapest, cost), found + 1
                 yield rival
 
     def _rank(self, change: Change, cost: float, tiles: list[Tile] | None) -> tuple[float, int, int]:
-        """At equal cost, recursion goes first: a template whose phrases could stand in its place."""
+        """At equal cost recursion goes first: the widest phrase to cut out, then tiles that the slot itself takes."""
         fillers = () if change.slot is None else self._hypothesis.grammar.slots[change.slot].fillers
         peers = 2 if tiles is None else min(2, sum(tile.template in fillers for tile in tiles))
-        return round(cost, 2), -peers, change.hole.end - change.hole.start
+        span = change.hole.end - change.hole.start
+        widest_first = tiles is None or any(tile.template == OWN for tile in tiles)
+        return round(cost, 2), -peers - widest_first, -span if widest_first else span
 
     def _push(self, change: Change, cost: float, tiles: list[Tile] | None) -> None:
         heapq.heappush(self._queue, (self._rank(change, cost, tiles), next(self._order), change))

@@ -226,6 +226,10 @@ class Grammar:
                 yield tuple(word if item == tag else item for item in body)
 
     @cached_property
+    def literals(self) -> set[str]:
+        return {item for body in self.templates.values() for item in body if isinstance(item, str)}
+
+    @cached_property
     def owners(self) -> dict[int, int]:
         """The template of each slot."""
         return {slot: template for template in self.templates for slot in self.slots_of(template)}

@@ -26,8 +26,7 @@ def reserving(hypothesis: Hypothesis, template: int, word: str) -> Hypothesis:
 
 def without_short_keywords(teacher: Teacher, hypothesis: Hypothesis) -> Hypothesis:
     grammar = hypothesis.grammar
-    literals = {item for body in grammar.templates.values() for item in body if isinstance(item, str)}
-    for word in sorted(word for word in literals if len(word) <= SHORT and word.isalpha()):
+    for word in sorted(word for word in grammar.literals if len(word) <= SHORT and word.isalpha()):
         for template in Chart(grammar, word).matches(0, len(word)):
             if is_name(grammar, template) and not teacher.ask(hypothesis.spell_in(grammar.parents[template], (word,))):
                 hypothesis = reserving(hypothesis, template, word)

@@ -3,9 +3,9 @@
 import math
 import re
 from collections import Counter
-from itertools import islice
+from itertools import filterfalse, islice
 
-from gi_cli.learners.program.edits import neighbours, slips
+from gi_cli.learners.program.edits import neighbours, slips, splices, transplants
 from gi_cli.learners.program.explain import explained
 from gi_cli.learners.program.grammar import ROOT, Cell, Grammar, Kind
 from gi_cli.learners.program.keywords import without_short_keywords
@@ -19,10 +19,13 @@ from gi_cli.learners.program.teacher import Hypothesis, Teacher
 MAX_EXAMPLE = 200  # characters; a seed that will not shrink to this is kept as it stands
 MAX_RELEARNED = 4  # times that one example may be learned, and then lost again in a repair
 MAX_ROUNDS = 8
-MAX_HINTS = 30  # valid inputs, other than seeds, that are learned from
-MAX_FAILED_HINTS = 5
-HINT_COST = 2.5  # the most new literals that a hint may call for
-EXPLORED = 600  # edits of the examples that are tried for something new
+MAX_EXPLORATIONS = 4
+EDITED = 400  # edits of the examples that one exploration asks about
+SPLICED = 250  # and splices
+TRANSPLANTED = 200  # and templates in other places
+MAX_HINTS = 12  # valid inputs, other than seeds, that it learns from
+MAX_FAILED_HINTS = 4
+HINT_COST = 4  # the most new literals that one of them may call for
 CLEAN_RUN = 200  # random inputs in a row that must be valid
 GENERATED = 150
 MAX_CHECKED = 400  # characters in such an input
@@ -44,9 +47,7 @@ class Course:
         self._cover_seeds()
         self._verify(CLEAN_RUN // 4)
         self._cover_seeds()
-        known = dict(self.teacher.examples)
-        self._explore(list(known))
-        self._explore([example for example in self.teacher.examples if example not in known])
+        self._explore()
         self.hypothesis = without_short_keywords(self.teacher, self.hypothesis)
         self._cover_seeds()
         for _ in range(MAX_ROUNDS):
@@ -65,25 +66,36 @@ class Course:
                 if not self._learn_from(seed):
                     self._hopeless.add(seed)
 
-    def _explore(self, examples: list[str]) -> None:
-        """Learn from valid inputs that no seed calls for: those met by the way, and edits of the examples."""
-        if not examples:
-            return
+    def _explore(self) -> None:
+        """Look for valid inputs that no seed calls for, among edits and splices, for as long as that finds any."""
         teacher = self.teacher
-        unknown = [text for text in neighbours(teacher, examples) if not self.hypothesis.accepts(text)]
-        teacher.ask_all(unknown[:EXPLORED])
-        hints = (text for text in sorted(teacher.members, key=len) if self._is_hint(text))
-        failures = 0
-        for hint in islice(hints, MAX_HINTS):
-            before, lessons = self.hypothesis, dict(teacher.examples)
-            if not self._learn_from(hint, HINT_COST) or not all(map(self.hypothesis.accepts, teacher.examples)):
-                self.hypothesis, teacher.examples, failures = before, lessons, failures + 1
-                repairer = Repairer(teacher, before)
-                for refuted in list(teacher.refuted):
-                    repairer.refute(refuted)
-                self.hypothesis = repairer.hypothesis
-                if failures == MAX_FAILED_HINTS:
-                    return
+        edited: set[str] = set()
+        for _ in range(MAX_EXPLORATIONS):
+            trees, fresh = self.hypothesis, [example for example in teacher.examples if example not in edited]
+            edited.update(fresh)
+            texts = [text for text in [*teacher.seeds, *teacher.examples] if len(text) <= MAX_EXAMPLE]
+            spliced = islice(splices(teacher, texts, trees.grammar.literals), 10 * SPLICED)
+            teacher.ask_all(islice(filterfalse(trees.accepts, neighbours(teacher, fresh)), EDITED))
+            teacher.ask_all(islice(filterfalse(trees.accepts, spliced), SPLICED))
+            moved = list(filterfalse(trees.accepts, transplants(teacher, trees)))
+            teacher.ask_all(teacher.some(moved, TRANSPLANTED))
+            if not self._follow_hints():
+                return
+
+    def _follow_hints(self) -> bool:
+        """Learn from the valid inputs met so far, where that is cheap and loses nothing. Say whether that paid."""
+        teacher, learned, failed = self.teacher, 0, 0
+        for hint in filter(self._is_hint, sorted(teacher.members, key=len)):
+            before, examples = self.hypothesis, dict(teacher.examples)
+            needed = list(filter(before.accepts, examples))
+            if self._learn_from(hint, HINT_COST) and all(map(self.hypothesis.accepts, needed)):
+                learned += 1
+            else:
+                teacher.examples, failed = examples, failed + 1
+                self.hypothesis = Repairer(teacher, before).consistent()
+            if learned == MAX_HINTS or failed == MAX_FAILED_HINTS:
+                break
+        return learned > failed
 
     def _is_hint(self, text: str) -> bool:
         """Whether the grammar rejects the text, and not just for want of a space between a word and a number."""
@@ -101,8 +113,7 @@ class Course:
         if (wider := explained(teacher, self.hypothesis, example, most, self._lessons[example] < 3)) is None:
             return False
         repairer = Repairer(teacher, without_false_prefixes(teacher, wider, old))
-        for refuted in list(teacher.refuted):
-            repairer.refute(refuted)
+        repairer.consistent()
         self._check_cells(repairer, old)
         self.hypothesis = trees = repairer.hypothesis
         for number, slot in trees.grammar.slots.items():  # what is optional may well repeat

@@ -38,6 +38,12 @@ class Repairer:
             self._blame(tree)
         return self.hypothesis is before
 
+    def consistent(self) -> Hypothesis:
+        """Make the grammar reject every input that has been refuted."""
+        for refuted in list(self._teacher.refuted):
+            self.refute(refuted)
+        return self.hypothesis
+
     def refute(self, text: str) -> bool:
         """Make the grammar reject an invalid input, and say whether that took a change."""
         first = self.hypothesis
@@ -75,8 +81,8 @@ class Repairer:
         self.hypothesis = Hypothesis(trees.grammar.without(*cells))
         if text not in self._teacher.refuted:
             self._teacher.refuted.append(text)
-        for refuted in list(self._teacher.refuted) if settle else ():
-            self.refute(refuted)
+        if settle:
+            self.consistent()
 
     # Making a derivation plain
 

@@ -59,10 +59,10 @@ class Shrinker:
         endings: dict[tuple[str, tuple[int, ...]], dict[tuple[str, ...], list[str]]] = {}
         for example in filter(self._hypothesis.accepts, self._teacher.examples):
             known = self._teacher.atoms(example)
-            for place, depth in enumerate(_depths(known)[1:-1], 1):
+            for place, depth in enumerate(bracket_depths(known)[1:-1], 1):
                 shapes = endings.setdefault((self._kind(known[place - 1]), depth), {})
                 shapes.setdefault(tuple(map(self._kind, known[place:])), known[place:])
-        for place, depth in enumerate(_depths(atoms)[1:-2], 1):
+        for place, depth in enumerate(bracket_depths(atoms)[1:-2], 1):
             shapes = endings.get((self._kind(atoms[place - 1]), depth), {})
             if tuple(map(self._kind, atoms[place:])) in shapes:
                 break
@@ -76,7 +76,9 @@ class Shrinker:
         for pieces in _cuts(atoms):
             beat()
             if self._teacher.has_words and any(is_word(a[-1][-1]) and is_word(b[0][0]) for a, b in pairwise(pieces)):
-                continue  # it would run two words together
+                if len(pieces) > 2 or sum(map(len, pieces)) + 1 >= len(atoms):
+                    continue
+                pieces = ([*pieces[0], " "], pieces[1])  # so as not to run two words together
             joins = list(self._joins(pieces))
             doubtful = [join for join in joins if join not in self._seen]
             lone = len(atoms) <= SMALL and sum(map(len, pieces)) in (1, len(atoms) - 1)
@@ -150,7 +152,7 @@ def _tightened(atoms: list[str]) -> list[str]:
     return kept
 
 
-def _depths(atoms: list[str]) -> list[tuple[int, ...]]:
+def bracket_depths(atoms: list[str]) -> list[tuple[int, ...]]:
     """How many brackets and quotation marks of each kind are open at each place. Unbalanced kinds are ignored."""
     columns = []
     for opening, closing in (*BRACKETS, ('"', '"'), ("'", "'")):
@@ -187,7 +189,7 @@ def _spans(depths: list[tuple[int, ...]]) -> list[tuple[int, int]]:
 
 def _cuts(atoms: list[str]) -> Iterator[Pieces]:
     """Delete a span, keep only a span, or put a span in place of the brackets around it: the greatest gain first."""
-    depths = _depths(atoms)
+    depths = bracket_depths(atoms)
     spans, size = _spans(depths), len(atoms)
     cuts: list[tuple[int, tuple[tuple[int, int], ...]]] = []
     for start, end in spans:

@@ -10,6 +10,7 @@ from gi_cli.learners.program.teacher import Hypothesis, Teacher
 from gi_cli.learners.program.words import Pattern, Prober
 
 PHRASES, TOKENS, NOTHING = range(3)  # what a tiling may replace by slots
+OWN = -1  # stands for the template that `Style.own` will be
 _NOT_OPERATORS = "()[]{}\"',;"
 
 
@@ -22,11 +23,15 @@ class Tile(NamedTuple):
 
 
 class Style(NamedTuple):
-    """The kind of slot that a tiling is for, what it may replace, and which way its longer phrases lean in a tie."""
+    """The kind of slot that a tiling is for, what it may replace, and which way its longer phrases lean in a tie.
+
+    `own` are items that are about to be cut out as a template, and so count as a phrase already.
+    """
 
     sort: Kind
     reach: int
     leftward: bool
+    own: Body = ()
 
 
 class Tiling(NamedTuple):
@@ -56,6 +61,7 @@ class Tiler:
         self._free: dict[Tile, bool] = {}
         self._literal_cost = cache(self._literal_price)
         self._matches = cache(self.chart.matches)
+        self.ends = cache(self.chart.ends)
         self.tiling = cache(self._best_tiling)
         self._word = cache(lambda start, end: self._prober.word(text[:start], text[start:end], text[end:]))
 
@@ -106,17 +112,19 @@ class Tiler:
         return text
 
     def _literal_price(self, start: int, end: int, atoms: int) -> float | None:
-        """None if the span cannot be one literal. A name of a new kind costs next to nothing, since it will be a slot."""
+        """None if the span cannot be one literal. A name of a new kind is nearly free, since it will be a slot."""
         left, literal, right = self._around(Tile(start, end))
         if not all(map(is_word, literal)):
-            return (0.2 if literal == " " else 1) if atoms == 1 or all(map(is_operator, literal)) else None
+            return (0.002 if literal == " " else 1) if atoms == 1 or all(map(is_operator, literal)) else None
         if not self._teacher.has_words:
             return 1 if atoms == 1 else None
-        whole = not is_word(left[-1:]) and not is_word(right[:1])
+        whole = not is_word(left[-1:]) and not is_word(right[:1]) and (atoms == 1 or not literal[0].isdigit())
         return 0.001 if whole and self._prober.is_open(left, literal, right) else 1 if atoms == 1 else 1.2
 
     def _phrase(self, start: int, end: int, style: Style) -> Tile | None:
-        grammar, (sort, reach, _) = self._hypothesis.grammar, style
+        grammar, (sort, reach, _, own) = self._hypothesis.grammar, style
+        if own and self.ends(own, start) >> end & 1:
+            return Tile(start, end, OWN)
         for template in self._matches(start, end) if reach != NOTHING else ():
             tile = Tile(start, end, template)
             alike = (grammar.sort(template) is Kind.GAP) == (sort is Kind.GAP) and grammar.sort(
@@ -128,7 +136,7 @@ class Tiler:
 
     def is_free(self, tile: Tile) -> bool:
         """Whether other phrases of the tile's template may take its place. A keyword that looks like a name fails."""
-        if tile.template is not None and tile not in self._free:
+        if tile.template is not None and tile.template != OWN and tile not in self._free:
             self._free[tile] = self._varies(tile, tile.template)
             if not self._free[tile]:
                 self.tiling.cache_clear()
@@ -170,7 +178,17 @@ class Tiler:
             text = not kinds and (inner or sort is Kind.PHRASE)
             spaced = inner and sort is not Kind.GAP and kinds.isdisjoint((Kind.GAP, Kind.TEXT))
             pattern += filter(None, [self.between(at, text=text, gap=spaced), *row])
-        return grammar.add_template(self._body(grammar, pattern))
+        return grammar.add_template(self._body(grammar, self._with_strings(grammar, pattern)))
+
+    def _with_strings(self, grammar: Grammar, pattern: Pattern) -> Pattern:
+        """Quoted text is a token like any other, so in a longer template it gets a slot."""
+        for at in reversed(range(len(pattern) - 2) if len(pattern) > 3 else ()):
+            quote, text, closing, *_ = (*pattern[at : at + 3], None, None)
+            quoted = quote == closing and quote in ('"', "'") and isinstance(text, Slot) and text.kind is Kind.TEXT
+            if quoted and pattern[at - 1 : at] != [quote]:
+                string = grammar.add_template(self._body(grammar, pattern[at : at + 3]))
+                pattern[at : at + 3] = [Slot(Kind.PHRASE, (string,))]
+        return pattern
 
     def _around(self, tile: Tile) -> tuple[str, str, str]:
         return self.text[: tile.start], self.text[tile.start : tile.end], self.text[tile.end :]

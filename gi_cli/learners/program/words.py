@@ -47,7 +47,7 @@ class Prober:
 
             def fits(other: str, before: str = before, after: str = after) -> bool:
                 if self._ask(before + other + after + right) or other in names:
-                    return self._ask(before + other + after + last + right)
+                    return self._ask(before + other + after + 3 * last + right)
                 return False
 
             families = [family for family in self._families() if char in family or not tail.isdisjoint(family)]
@@ -109,7 +109,8 @@ class Prober:
         longer = (
             "".join([*atoms[:place], atom + 5 * atom[-1], *atoms[place + 1 :]]) for place, atom in enumerate(inner)
         )
-        return any(self._ask(left + other + right) for other in longer) and not self.is_open(left, word, right)
+        is_name = not word[0].isdigit() and self.is_open(left, word, right)
+        return not is_name and any(self._ask(left + other + right) for other in longer)
 
     def is_open(self, left: str, word: str, right: str) -> bool:
         return self._teacher.has_words and self._ask(left + word + 5 * word[-1] + right)
@@ -156,13 +157,17 @@ class Prober:
         def is_inside(mark: str) -> bool:
             """Whether the word goes on after the mark, and not another token or a comment."""
             awkward = "".join(family[0] for family in FAMILIES[2::-1] if family[0] in found)
-            return self._ask(left + mark + awkward + right) and not self._ask(left + mark + JUNK + right)
+            if awkward.isdigit() or not self._ask(left + mark + awkward + right):
+                return False
+            return not self._ask(left + mark + JUNK + right) and not self._ask(f"{left}{mark} {usual}{right}")
 
         found = {usual}
         for family in self._families():
             if usual in family or fits(family[0]):
                 found.update(family if self._ask(left + family + right) else filter(fits, family))
         if sum(map(fits, MARKS)) < 2:
+            if fits(" ") and not any(self._ask(left + blank + usual + right) for blank in "\t\n"):
+                found.add(" ")  # not white space between tokens, then
             return found | {mark for mark in self._joiners if fits(mark) and is_inside(mark)}
         found.update(filter(fits, self._marks))
         if not found.issuperset("()") and not found.issuperset("{}"):  # a symbol, in a list of symbols
