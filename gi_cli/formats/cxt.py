@@ -94,7 +94,7 @@ def _csv(text: str, name: str) -> CrossTable:
 
 
 def _crosses(cells: Sequence[str], header: Sequence[str], start: int, where: str) -> list[int]:
-    if "".join(cells[len(header) :]).strip():
+    if len(cells) == 1 or "".join(cells[len(header) :]).strip():  # one cell is more likely a footnote than an object
         raise GiError(f"{where}: the header has {len(header):,} columns, but this row has {len(cells):,}")
     marks = [MARKS.get(cell.strip().lower()) for cell in cells[start:]]
     if None in marks:

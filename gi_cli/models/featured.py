@@ -88,7 +88,10 @@ class FeatureGrammar(Model):
         return self.chart(word)[0, len(word)] if word else self.lexical(word) or 0
 
     def member(self, word: Word) -> bool:
-        return -1 not in map(self._leaf, word) and self._is_sentence(self.features(word))
+        leaves = list(map(self._leaf, word))
+        if not leaves or -1 in leaves:
+            return not leaves and self._is_sentence(self.features(word))
+        return self._is_sentence(self._parser.features[value_at(self._parser.parse(leaves)[-1], 0)])
 
     def _is_sentence(self, features: int) -> bool:
         return bool(features >> self.sentence & 1)

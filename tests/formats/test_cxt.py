@@ -24,7 +24,7 @@ def read(tmp_path, name, text):
         ("t.cxt", "B\n2024\n3\n2\n\ncat\neel\nant\nfurry\nsmall\nXX\n..\n.X\n\n\n"),
         ("t.csv", ",furry,small\ncat,X,X\neel,,\nant,,x\n"),
         ("t.csv", "Pets;;;\n;;;\nname;furry;small;\ncat;1;1;\neel;0;0;\n\nant;0;1;\n"),
-        ("t.csv", 'name\tfurry\tsmall\n"cat"\tTRUE\tyes\neel\nant\tFalse\t✓\n'),
+        ("t.csv", 'name\tfurry\tsmall\n"cat"\tTRUE\tyes\neel\t\nant\tFalse\t✓\n'),
     ],
 )
 def test_spellings_of_one_table(tmp_path, name, text):
@@ -46,6 +46,7 @@ def test_names_may_repeat_or_be_missing(tmp_path):
         ("t.cxt", "B\n\n1\n2\n\ng\nm\nn\nX?\n", "t.cxt:9: expected a row of 2 marks"),
         ("t.csv", ",colour\ncat,black\n", 't.csv:2: "black", under "colour", is not a mark'),
         ("t.csv", ",m\ng,X,X\n", "t.csv:2: the header has 2 columns"),
+        ("t.csv", ",m\ng,X\nSource: a survey\n", "t.csv:3: the header has 2 columns"),
         ("t.csv", ",m\n", "a row for each object"),
     ],
 )

@@ -129,7 +129,7 @@ def test_odd_names_stay_text():
     lattice = gi_cli.learn("lattice", {name: names[:i] for i, name in enumerate(names)})
     copy = loads(dumps(lattice))
     assert (copy.extent(copy.top), copy.intent(0)) == (names, names[:-1])
-    assert "&lt;b&gt;" in copy._repr_svg_()
+    assert any(node.label.startswith("<b>\n") for node in copy.graph().nodes)
 
 
 def test_the_diagram_has_reduced_labels_and_a_large_one_its_top():

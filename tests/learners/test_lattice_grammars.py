@@ -136,6 +136,7 @@ def test_limits_give_the_best_grammar_so_far(algorithm, monkeypatch):
         (None, {"alphabet": "ab"}, "give a sample"),
         ([""], {}, "non-empty sentence"),
         (None, {"strings": ["a"]}, "both --strings and --contexts"),
+        (["ab"], {"contexts": [("λ", "b")]}, "write the empty string as"),
         (["ab" * 60], {}, "takes up to 100"),
     ],
 )

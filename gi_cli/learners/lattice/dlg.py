@@ -8,6 +8,7 @@ The paper keeps K = Sub(D). Here a string joins K only to refute a false feature
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import chain
 
 from gi_cli.learners.entry import Run
@@ -16,7 +17,7 @@ from gi_cli.learners.table import ContextTable, contexts, shortlex, substrings
 from gi_cli.models.contexts import EMPTY_CONTEXT, Context
 from gi_cli.models.dlg import Dlg
 from gi_cli.models.hasse import listed
-from gi_cli.oracles import Oracle
+from gi_cli.oracles import Oracle, QueryLimit
 from gi_cli.sample import Sample
 from gi_cli.tokens import Tokenizer, Word
 
@@ -52,11 +53,12 @@ def write_down(table: ContextTable, tokens: Tokenizer) -> Dlg:
 
 def closed(grammar: Dlg, table: ContextTable, run: Run) -> Dlg:
     """Grow K until the lattice is closed under concatenation. Each string adds a concept, so this ends."""
-    before = len(table.strings)
-    while gaps := {grammar.row(word): word for word in sorted(grammar.gaps(), key=shortlex, reverse=True)}:
-        table.add_strings(sorted(gaps.values(), key=shortlex))
-        grammar = write_down(table, grammar.tokens)
-    if added := table.strings[before:]:
+    before = len(grammar.strings)
+    with suppress(QueryLimit):
+        while gaps := {grammar.row(word): word for word in sorted(grammar.gaps(), key=shortlex, reverse=True)}:
+            table.add_strings(sorted(gaps.values(), key=shortlex))
+            grammar = write_down(table, grammar.tokens)
+    if added := grammar.strings[before:]:
         run.notes.append(f"--close added {listed(list(map(grammar.tokens.show, added)), 8)}")
     return grammar
 

@@ -11,14 +11,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Generic, TypeVar
 
-from gi_cli.errors import LimitError, TimeLimitError, Unsuited, counted
+from gi_cli.errors import GiError, LimitError, TimeLimitError, Unsuited, counted
 from gi_cli.learners.entry import Run
 from gi_cli.learners.table import ContextTable, context_order, contexts, shortlex, substrings
+from gi_cli.models.base import Model
 from gi_cli.models.contexts import EMPTY_CONTEXT, Context
 from gi_cli.models.featured import Chart, FeatureGrammar
 from gi_cli.oracles import Oracle, QueryLimit
 from gi_cli.progress import report, time_limit
-from gi_cli.tokens import Word
+from gi_cli.tokens import EMPTY_SPELLINGS, Word
 
 Grammar = TypeVar("Grammar", bound=FeatureGrammar)
 
@@ -57,12 +58,15 @@ def given_table(
         check_cells(sum(len(word) ** 2 for word in sentences), max(map(len, sentences)) // 8)
     strings = substrings(sentences, empty=empty) if strings is None else strings
     given = contexts(sentences, empty=empty) if given is None else given
-    missing = [word for word in always if word not in set(strings)]
+    for mark in set(EMPTY_SPELLINGS).difference(*strings, *sentences):
+        if any((mark,) in context for context in given):
+            raise GiError(f'a context has the symbol {mark}, which no string has; write the empty string as ""')
+    missing = sorted(set(always).difference(strings))
     return ContextTable(source, missing + list(strings), [EMPTY_CONTEXT, *given])
 
 
-def _tests(sentences: list[Word], rng: random.Random) -> list[Word]:
-    """The sample, and part of Con(D) ⊙ Sub(D): all of it for a small sample. Shortest first."""
+def _tests(sentences: list[Word], rng: random.Random) -> set[Word]:
+    """The sample, and part of Con(D) ⊙ Sub(D): all of it for a small sample."""
     parts: set[Word] = set()
     sides: set[Context] = set()
     for size in range(len(sentences[-1]) + 1):
@@ -82,7 +86,15 @@ def _tests(sentences: list[Word], rng: random.Random) -> list[Word]:
     for _ in range(RANDOM_TESTS):
         left, _, right = cut()
         tests.add(left + cut()[1] + right)
-    return sorted(tests.union(sentences), key=shortlex)
+
+    places = [(word, i) for word in rng.sample(sentences, min(len(sentences), RANDOM_TESTS)) for i in range(len(word))]
+    by_symbol: dict[str, list[tuple[Word, int]]] = {}
+    for word, i in places:
+        by_symbol.setdefault(word[i], []).append((word, i))
+    for word, i in rng.choices(places, k=RANDOM_TESTS):  # crossing two sentences at a symbol often gives a member
+        other, j = rng.choice(by_symbol[word[i]])
+        tests.add(word[:i] + other[j:])
+    return tests.union(sentences)
 
 
 class Search(ABC, Generic[Grammar]):
@@ -91,6 +103,7 @@ class Search(ABC, Generic[Grammar]):
     def __init__(self, oracle: Oracle, table: ContextTable) -> None:
         self.oracle = oracle
         self.table = table
+        self.repairs = 0
 
     @abstractmethod
     def written(self) -> Grammar: ...
@@ -114,24 +127,25 @@ class Search(ABC, Generic[Grammar]):
                 "leave out the long ones, or try --algo program"
             )
         rng = random.Random(run.seed)
-        tests = _tests(sentences, rng)
         reach = max(12, min(2 * len(sentences[-1]), 24))
+        tests = _tests(sentences, rng)
+        if self.oracle.model and self.oracle.model.tokens == self.oracle.tokens:
+            tests.update(_sentences(self.oracle.model, self.oracle.model.members(reach), reach, rng))
+        ordered = sorted(tests, key=shortlex)
+
+        def own(grammar: Grammar) -> Iterator[Word]:
+            return _sentences(grammar, grammar.members(reach, OWN_BUILT), reach, rng)
+
         self.oracle.expired = run.expired
         grammar = self.written()
         try:
             with time_limit(None if run.time_limit is None else run.remaining()):
-                for _ in range(MAX_REPAIRS):
-                    report(f"{len(self.table.strings):,} strings, {len(self.table.contexts):,} contexts")
-                    error = self._error(grammar, tests) or self._error(grammar, _own(grammar, reach, rng))
-                    if error is None:
-                        run.notes.append("it agrees with the oracle on every string that was tested, which is no proof")
-                        return grammar
-                    if grammar.member(error):
-                        self.forbid(grammar, *self._first_false(grammar, grammar.chart(error), error))
-                    else:
-                        self.admit(grammar, error)
-                    grammar = self.written()
-                raise LimitError
+                while error := self._error(grammar, ordered) or self._error(grammar, own(grammar)):
+                    is_member = self.oracle(error)
+                    while grammar.member(error) != is_member:
+                        grammar = self._mended(grammar, error, is_member)
+            run.notes.append("it agrees with the oracle on every string that was tested, which is no proof")
+            return grammar
         except TimeLimitError:
             run.cut_short = True
         except QueryLimit:
@@ -147,13 +161,24 @@ class Search(ABC, Generic[Grammar]):
 
     def _error(self, grammar: Grammar, words: Iterable[Word]) -> Word | None:
         """The first word that the grammar has wrong. Words are asked in batches, so that commands can overlap."""
-        words, size = filter(None, words), 8
+        words, size = filter(None, words), 4
         while batch := list(islice(words, size)):
             for word, verdict in zip(batch, self.oracle.many(batch), strict=True):
                 if grammar.member(word) != verdict:
                     return word
             size = min(2 * size, 256)
         return None
+
+    def _mended(self, grammar: Grammar, word: Word, is_member: bool) -> Grammar:
+        self.repairs += 1
+        if self.repairs > MAX_REPAIRS:
+            raise LimitError
+        report(f"{len(self.table.strings):,} strings, {len(self.table.contexts):,} contexts")
+        if is_member:
+            self.admit(grammar, word)
+        else:
+            self.forbid(grammar, *self._first_false(grammar, grammar.chart(word), word))
+        return self.written()
 
     def _first_false(self, grammar: Grammar, chart: Chart, word: Word) -> tuple[Word, Word]:
         """Descend from a wrongly accepted word to a split at which a false feature first appears."""
@@ -168,12 +193,12 @@ class Search(ABC, Generic[Grammar]):
             i, j = wrong[0]
 
 
-def _own(grammar: FeatureGrammar, max_length: int, rng: random.Random) -> Iterator[Word]:
-    """The hypothesis's shortest sentences, then some random ones."""
+def _sentences(model: Model, members: Iterator[Word], max_length: int, rng: random.Random) -> Iterator[Word]:
+    """A model's shortest sentences, then some random ones."""
     try:
-        yield from islice(grammar.members(max_length, OWN_BUILT), OWN_SHORTEST)
+        yield from islice(members, OWN_SHORTEST)
     except TimeLimitError:
         raise
     except LimitError:
         pass
-    yield from sorted(islice(grammar.random_members(rng, max_length), OWN_RANDOM), key=shortlex)
+    yield from sorted(islice(model.random_members(rng, max_length), OWN_RANDOM), key=shortlex)
