@@ -25,7 +25,7 @@ SHAPES = {
 
 def _literal(text: str) -> str:
     """A label that Graphviz prints as it is: no HTML, entities, escapes or control characters."""
-    lines = [one_line(line) for line in text.split("\n")]
+    lines = [one_line(line) or " " for line in text.split("\n")]  # an empty line can crash Graphviz
     lines = [line if len(line) <= MAX_LINE else line[: MAX_LINE - 1] + "…" for line in lines]
     label: str = graphviz.nohtml("\\n".join(graphviz.escape(line.replace("&", "&amp;")) for line in lines))
     return label

@@ -29,7 +29,9 @@ def test_the_suffix_chooses_the_format(tmp_path, suffix, magic):
     assert (tmp_path / f"out.{suffix}").read_bytes().startswith(magic)
 
 
-def test_a_large_model_gives_its_busiest_part():
+def test_a_large_model_gives_its_busiest_part(monkeypatch):
+    monkeypatch.setenv("MALLOC_PERTURB_", "50")  # so that Graphviz crashes if the caption leaves memory unset
+    monkeypatch.setenv("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0")
     rng = random.Random(0)
     model = gi_cli.learn("ngram", ["".join(rng.choices("abcdefgh", k=8)) for _ in range(150)], n=4)
     assert any(text.startswith("The busiest part: 50 of") for text in texts(model._repr_svg_()))
