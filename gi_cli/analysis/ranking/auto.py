@@ -2,9 +2,9 @@
 
 import math
 import random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from gi_cli.analysis.ranking.folds import make_folds
+from gi_cli.analysis.ranking.folds import Fold, has_repeats, make_folds
 from gi_cli.analysis.ranking.pool import Pool
 from gi_cli.analysis.ranking.ranking import Standing, advance, candidates, fold_count
 from gi_cli.analysis.ranking.trials import Candidate
@@ -17,10 +17,12 @@ if TYPE_CHECKING:
     from gi_cli.oracles import Oracle
 
 TINY = 20  # rows; fewer say too little about a learner when held out
-REPEATS = 1 / 3  # of the rows, from which their frequencies are taken to matter
 MAX_SYMBOLS = 250_000  # ranked; the winner then learns from all
 SECONDS = 3.0  # for each trial
 FINALISTS = 4
+CHANCE = 0.6  # a quality below this is no ground for choosing
+TOLERANT = 0.75  # share of held-out strings
+SLOW = "pfa"  # takes part only when the user has said how long to take
 FEW_SYMBOLS = 4
 
 
@@ -32,24 +34,35 @@ def choose(sample: Sample, oracle: "Oracle | None", run: Run, pool: Pool) -> tup
     sample.check_consistent()
     sample = sample.labelled
     if len(sample) < TINY or not fold_count(sample):
-        return _by_rule(sample, run)
+        return _by_rule(sample)
     part = _part_of(sample, run.seed)
-    entrants = candidates(part)
-    if NEGATIVE not in sample.labels and _has_repeats(sample):
+    entrants = [entrant for entrant in candidates(part) if run.time_limit or entrant.algorithm != SLOW]
+    race = _Race(make_folds(part, fold_count(part), run.seed), run, pool)
+    labelled = NEGATIVE in sample.labels
+    if not labelled and has_repeats(sample):
         counting = [entrant for entrant in entrants if registry.find(entrant.algorithm).gives == "pfa"]
-        if standings := _race(counting, part, run, pool, by_perplexity=True):
-            figure = f"{standings[0].perplexity:.3f}"
-            reason = (
-                f"the strings repeat, so their frequencies matter, and it has the best held-out perplexity ({figure})"
-            )
-            return [standing.candidate for standing in standings], reason
-    if not fold_count(part) or not (standings := _race(entrants, part, run, pool, by_perplexity=False)):
-        return _by_rule(sample, run)
+        if standings := sorted(race.heat(counting), key=lambda standing: standing.perplexity or math.inf):
+            reason = "the strings repeat, so their frequencies matter, and it has the best held-out perplexity"
+            hint = "" if run.time_limit else f"; --algo {SLOW} is slower, and often more accurate"
+            return _picks(standings), f"{reason} ({standings[0].perplexity:.3f}){hint}"
+    heat = race.heat(entrants)
+    if not (standings := race.finals(heat)):
+        return _by_rule(sample)
+    if labelled and standings[0].quality < CHANCE:
+        return [Candidate("beam", {})], "no learner did well on held-out strings, and it needs the least data"
+    tolerant = [standing for standing in heat if standing.tally.recall >= TOLERANT]
+    if not labelled and standings[0].assured <= 0.5 and tolerant:
+        tolerant.sort(key=lambda standing: standing.tally.false_accepts)
+        return _picks(tolerant), "no learner tells the sample from decoys, and it is the strictest to accept most of it"
     tally = standings[0].tally
-    others = "negatives" if NEGATIVE in sample.labels else "decoys"
     reason = f"of {len(entrants)} tried, it did best on held-out strings, accepting {tally.recall:.1%}"
-    reason += f" and rejecting {tally.specificity:.1%} of {others}" if tally.negatives else ""
-    return [standing.candidate for standing in standings], reason + "; `gi rank` shows them all"
+    if tally.negatives:
+        reason += f" and rejecting {tally.specificity:.1%} of {'negatives' if labelled else 'decoys'}"
+    return _picks(standings), reason
+
+
+def _picks(standings: list[Standing]) -> list[Candidate]:
+    return [standing.candidate for standing in standings]
 
 
 def _with_oracle(sample: Sample, oracle: "Oracle") -> tuple[str, str]:
@@ -62,7 +75,7 @@ def _with_oracle(sample: Sample, oracle: "Oracle") -> tuple[str, str]:
     return "congruential", "there is an oracle, and the language need not be regular"
 
 
-def _by_rule(sample: Sample, run: Run) -> tuple[list[Candidate], str]:
+def _by_rule(sample: Sample) -> tuple[list[Candidate], str]:
     reason = "the sample is too small to hold strings out"
     if NEGATIVE in sample.labels:
         return [Candidate("edsm", {})], f"{reason}, and this learner agrees with every label"
@@ -72,10 +85,6 @@ def _by_rule(sample: Sample, run: Run) -> tuple[list[Candidate], str]:
     return [Candidate("0rev", {})], reason
 
 
-def _has_repeats(sample: Sample) -> bool:
-    return "pautomac" in sample.formats or len(sample.distinct()) <= (1 - REPEATS) * len(sample)
-
-
 def _part_of(sample: Sample, seed: int) -> Sample:
     rows = max(TINY, len(sample) * MAX_SYMBOLS // (len(sample.strings.data) + len(sample)))
     return (
@@ -83,30 +92,30 @@ def _part_of(sample: Sample, seed: int) -> Sample:
     )
 
 
-def _race(entrants: list[Candidate], sample: Sample, run: Run, pool: Pool, *, by_perplexity: bool) -> list[Standing]:
-    """All run the first fold. After each, those clearly behind the leader drop out. Gives the rest, best first."""
-    folds = make_folds(sample, fold_count(sample), run.seed)
-    standings = list(map(Standing, entrants))
-    for number, fold in enumerate(folds):
-        seconds = min(SECONDS, max(run.remaining(), 0) / (3 * len(standings)))
-        standings = advance(standings, [fold], pool, run.seed, seconds)
-        run.cut_short |= any(standing.cut_short for standing in standings)
-        standings = [standing for standing in standings if not standing.failure]
-        if by_perplexity:
-            return sorted(standings, key=lambda standing: standing.perplexity or math.inf)
-        standings.sort(key=Standing.order)
-        standings = [standing for standing in standings if not _is_behind(standing, standings[0])]
-        del standings[FINALISTS * (1 if number else 2) :]
-        if len(standings) < 2:
-            break
-    return standings
+class _Race(NamedTuple):
+    """Cross-validation in which those who fail, or fall clearly behind, run no more folds."""
+
+    folds: list[Fold]
+    run: Run
+    pool: Pool
+
+    def heat(self, entrants: list[Candidate]) -> list[Standing]:
+        return self._after(list(map(Standing, entrants)), self.folds[0]) if self.folds else []
+
+    def finals(self, standings: list[Standing]) -> list[Standing]:
+        for number, fold in enumerate(self.folds[1:]):
+            close = [standing for standing in standings if not _is_behind(standing, standings[0])]
+            if len(close) < 2:
+                break
+            standings = self._after(close[: FINALISTS * (1 if number else 2)], fold)
+        return standings
+
+    def _after(self, standings: list[Standing], fold: Fold) -> list[Standing]:
+        seconds = min(SECONDS, max(self.run.remaining(), 0) / (3 * len(standings) or 1))
+        standings = advance(standings, [fold], self.pool, self.run.seed, seconds)
+        self.run.cut_short |= any(standing.cut_short for standing in standings)
+        return sorted((standing for standing in standings if not standing.failure), key=Standing.order)
 
 
 def _is_behind(standing: Standing, leader: Standing) -> bool:
-    """By over two standard errors."""
-    variance = sum(
-        (accepted + 1) * (total - accepted + 1) / (total + 2) ** 3
-        for tally in (standing.tally, leader.tally)
-        for accepted, total in ((tally.true_accepts, tally.positives), (tally.false_accepts, tally.negatives))
-    )
-    return leader.quality - standing.quality > math.sqrt(variance)
+    return leader.quality - standing.quality > 2 * math.hypot(leader.error, standing.error)

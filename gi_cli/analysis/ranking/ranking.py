@@ -43,6 +43,13 @@ class Standing(NamedTuple):
         return self.tally.balanced if self.tally.negatives else self.tally.recall
 
     @property
+    def error(self) -> float:
+        """The standard error of `quality`."""
+        positives, negatives, true_accepts, false_accepts = self.tally
+        shares = (true_accepts, positives), (false_accepts, negatives)
+        return math.sqrt(sum((part + 0.5) * (whole - part + 0.5) / (whole + 1) ** 3 for part, whole in shares)) / 2
+
+    @property
     def perplexity(self) -> float | None:
         symbols = sum(outcome.symbols for outcome in self.outcomes)
         return math.exp(sum(outcome.nats for outcome in self.outcomes) / symbols) if symbols else None
@@ -56,8 +63,13 @@ class Standing(NamedTuple):
     def model(self) -> Model | None:
         return self.outcomes[0].model
 
+    @property
+    def assured(self) -> float:
+        """A quality that luck is unlikely to have given."""
+        return self.quality - 2 * self.error
+
     def order(self) -> tuple[float, ...]:
-        return (math.inf,) if self.failure else (-self.quality, self.size)
+        return (math.inf,) if self.failure else (-self.assured, self.size)
 
     def record(self) -> dict[str, Any]:
         record = {"algorithm": self.candidate.algorithm, "parameters": dict(self.candidate.options)}
@@ -65,6 +77,7 @@ class Standing(NamedTuple):
             return record | {"quality": None, "error": self.failure}
         return record | {
             "quality": self.quality,
+            "standard_error": self.error,
             "accepted": self.tally.recall,
             "rejected": self.tally.specificity if self.tally.negatives else None,
             "perplexity": self.perplexity,
@@ -87,6 +100,7 @@ class Ranking(NamedTuple):
     def table(self) -> Table:
         formats = {
             "quality": ".3f",
+            "standard_error": ".3f",
             "accepted": ".3f",
             "rejected": ".3f",
             "perplexity": ".3f",
@@ -103,7 +117,7 @@ class Ranking(NamedTuple):
         ]
         others = "negatives" if NEGATIVE in self.sample.labels else "decoys (sample strings, edited or scrambled)"
         note = f"Quality is the mean of two shares: held-out strings accepted, and {others} rejected."
-        return Table("", ("learner", *formats, "note"), rows, note)
+        return Table("", ("learner", *("±" if key == "standard_error" else key for key in formats), "note"), rows, note)
 
 
 def candidates(sample: Sample) -> list[Candidate]:
