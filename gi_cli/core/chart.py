@@ -17,6 +17,7 @@ from gi_cli.errors import LimitError
 from gi_cli.progress import beat
 
 MAX_CELLS: Final = 400_000_000  # 4-byte numbers for one string
+MAX_STEPS: Final = 20_000_000_000  # for one string; judged early, from the pace so far
 BITS: Final = 0xFFFFFFFF
 SCANNED: Final = -1  # in place of a rule: the constituent is a terminal
 LEAPT: Final = -2  # in place of a rule: Leo's shortcut led here
@@ -42,6 +43,7 @@ class Chart:
 
     def __init__(self, table: Predictions, length: i64, keep: bool) -> None:
         self.table = table
+        self.length = length
         self.keep = keep
         self.sets = vec[i32](capacity=3 * length + 3)
         blank = filled(min(3 * length + 3, 768), -1)
@@ -59,7 +61,8 @@ class Chart:
         self.count: i64 = 0
         self.ends = vec[i32]([0])  # with `keep`: how many constituents end at or before each position
         self.doubtful = vec[i32]()  # with `keep`: 1 for a constituent that has another derivation
-        self.work: i64 = 0
+        self.work: i64 = 0  # steps since the last check
+        self.spent: i64 = 0  # and before it
         self.position: i64 = 0
         self.state: i32 = 0
         self.accepted = False
@@ -235,9 +238,15 @@ class Chart:
         self.ends = append(self.ends, i32(self.count))
 
     def _check(self) -> None:
+        self.spent += self.work
         self.work = 0
         self.table.work = 0
         beat()
+        if self.spent > MAX_STEPS // 40 and self.spent // self.position * self.length > MAX_STEPS:
+            raise LimitError(
+                f"parsing may take {MAX_STEPS:,} steps, and this grammar needs more for {self.length:,} symbols; "
+                "use a shorter string or a less ambiguous grammar"
+            )
         if 2 * len(self.waiting) + len(self.found) + len(self.leaps) + self.table.cells() > MAX_CELLS:
             raise LimitError(
                 f"parsing may use {4 * MAX_CELLS / 1e9:g} GB, which this grammar fills in {self.position:,} symbols; "

@@ -11,6 +11,8 @@ from gi_cli.core.lengths import Lengths
 from gi_cli.progress import beat
 
 DRAWS: Final = 8  # rules drawn blindly before all of a nonterminal's rules are examined
+GO_ON: Final = 0.65  # the chance that a run does
+BLANKS_GO_ON: Final = 0.3
 FUEL: Final = 50  # free choices for each symbol wanted; then the shortest way out is taken, so cycles end
 
 
@@ -21,10 +23,11 @@ class Expander:
     `steps` are the last one's rules in preorder, with -1 for a nonterminal that was left empty.
     """
 
-    def __init__(self, lengths: Lengths, random: Callable[[], float]) -> None:
+    def __init__(self, lengths: Lengths, random: Callable[[], float], is_blank: Callable[[int], bool]) -> None:
         self.lengths = lengths
         self.grammar = lengths.grammar
         self.random = random
+        self.is_blank = is_blank
         self.used = filled(self.grammar.rules, 0)
         self.steps = vec[i32]()
 
@@ -84,7 +87,9 @@ class Expander:
         count = i64(self.grammar.first[head + 1]) - low
         if count == 1:
             return low
-        wanted = i32(min(length, i64(lengths.longest[head])))
+        if lengths.repeated[head] >= 0:
+            return self._go_on(head, length)
+        wanted = i32(min(length, i64(lengths.usual[head])))
         if length > i64(wanted):  # no rule can use up what is spare, so none is favoured
             wanted = 0
         for _ in range(DRAWS):
@@ -106,9 +111,21 @@ class Expander:
                         chosen = rule
         return chosen
 
+    def _go_on(self, run: i64, length: i64) -> i64:
+        """A run's rule, by the toss of a coin, so that the length wanted goes to structure instead."""
+        lengths = self.lengths
+        place = i64(lengths.repeated[run])
+        if self.random() < (BLANKS_GO_ON if self.is_blank(shortest_yield(lengths, place, place + 1, 1)[0]) else GO_ON):
+            low = i64(self.grammar.first[run])
+            for _ in range(DRAWS):
+                rule = low + self._below(i64(self.grammar.first[run + 1]) - low)
+                if rule != i64(lengths.best[run]) and i64(lengths.least[rule]) <= length:
+                    return rule
+        return i64(lengths.best[run])
+
     def _room(self, at: i64) -> i64:
         item = i64(self.grammar.body[at])
-        return i64(0) if item < 0 else i64(self.lengths.longest[item] - self.lengths.shortest[item])
+        return i64(0) if item < 0 else i64(self.lengths.usual[item] - self.lengths.shortest[item])
 
     def _push(self, rule: i64, onward: i64, spare: i64, pending: list[int], shares: list[int]) -> i64:
         """Stack the rule's items, and share `spare` among those that can grow. Gives what is left over."""

@@ -12,15 +12,19 @@ from gi_cli.progress import beat
 
 HUGE: Final = 1 << 29  # a finite length is counted up to this
 ENDLESS: Final = 1 << 30
+RUN_GROWTH: Final = 3
 
 
 @final
 class Lengths:
     """Precondition: the grammar is trimmed, and has a rule.
 
-    A's shortest string has `shortest[A]` symbols and begins by rule `best[A]`; following such rules ends. Rule r gives
-    from `least[r]` to `most[r]` symbols, and A at most `longest[A]`. A's shortest context has `around[A]` symbols, and
-    there A stands at the place `via[A]` of the grammar's `body`.
+    A's shortest string has `shortest[A]` symbols and begins by rule `best[A]`; following such rules ends. Its longest
+    has `longest[A]`. Its shortest context has `around[A]`, and there A stands at the place `via[A]` of `body`.
+
+    A *run* merely repeats something that can be one symbol, as white space and the letters of a name do, in a grammar
+    that has other ways to grow. That item stands at `repeated[A]`, which is -1 if A is no run. With short runs, A has
+    up to `usual[A]` symbols, and rule r gives from `least[r]` to `most[r]`.
     """
 
     def __init__(self, grammar: Grammar) -> None:
@@ -29,13 +33,20 @@ class Lengths:
         self.shortest = filled(grammar.size, ENDLESS)
         self.best = filled(grammar.size, -1)
         self.least = filled(grammar.rules, 0)
-        self.longest = filled(grammar.size, 0)
+        self.repeated = filled(grammar.size, -1)
         self.most = filled(grammar.rules, 0)
         self.around = filled(grammar.size, ENDLESS)
         self.via = filled(grammar.size, -1)
         self._find_shortest()
-        self._find_longest()
         self._find_contexts()
+        component = components(grammar)
+        self.longest = self._find_longest(component, False)
+        self.usual = self._find_longest(component, True)
+        if self.usual[0] != ENDLESS:
+            self.usual = self.longest
+            self.repeated = filled(grammar.size, -1)
+        for rule in range(grammar.rules):
+            self.most[rule] = self._total(rule, self.usual)
 
     def _total(self, rule: i64, lengths: vec[i32]) -> i32:
         total: i32 = 0
@@ -78,10 +89,13 @@ class Lengths:
             self.best[head] = i32(rule)
             heappush(heap, i64(self.least[rule]) << 31 | head)
 
-    def _find_longest(self) -> None:
-        """A component is endless if one of its members derives itself beside something that need not be empty."""
+    def _find_longest(self, component: vec[i32], with_runs: bool) -> vec[i32]:
+        """A component is endless if one of its members derives itself beside something that need not be empty.
+
+        `with_runs` finds the runs, and counts each as only a little longer than its shortest string.
+        """
         grammar = self.grammar
-        component = components(grammar)
+        result = filled(grammar.size, 0)
         first, members = grouped(component, grammar.size)
         for group in range(grammar.size):
             longest: i32 = 0
@@ -92,13 +106,35 @@ class Lengths:
                     for at in range(i64(grammar.begin[rule]), i64(grammar.begin[rule + 1])):
                         if grammar.body[at] >= 0 and i64(component[i64(grammar.body[at])]) == group:
                             inside += 1
-                    outside = self._total(rule, self.longest)  # the component's own members still count as 0
+                    outside = self._total(rule, result)  # the component's own members still count as 0
                     longest = max(longest, i32(ENDLESS) if inside > 0 and outside > 0 else outside)
                     doubles = doubles or inside > 1
             for i in range(i64(first[group]), i64(first[group + 1])):
-                self.longest[i64(members[i])] = i32(ENDLESS) if doubles and longest > 0 else longest
-        for rule in range(grammar.rules):
-            self.most[rule] = self._total(rule, self.longest)
+                head = i64(members[i])
+                if with_runs and first[group + 1] == first[group] + 1:
+                    self.repeated[head] = self._repeated(head, result)
+                if self.repeated[head] >= 0:
+                    result[head] = self.shortest[head] + RUN_GROWTH
+                else:
+                    result[head] = i32(ENDLESS) if doubles and longest > 0 else longest
+        return result
+
+    def _repeated(self, head: i64, longest: vec[i32]) -> i32:
+        """Where X stands, if the nonterminal's recursive rules are all `head X` or `X head`, and it is a run."""
+        grammar = self.grammar
+        place: i64 = -1
+        for rule in range(i64(grammar.first[head]), i64(grammar.first[head + 1])):
+            if self._total(rule, longest) == ENDLESS:
+                return -1
+            low = i64(grammar.begin[rule])
+            for at in range(low, i64(grammar.begin[rule + 1])):
+                if i64(grammar.body[at]) == head:
+                    place = low + 1 if at == low else low
+                    if grammar.length(rule) != 2 or self.least[rule] != self.shortest[head] + 1:
+                        return -1
+                    if i64(grammar.body[place]) == head:
+                        return -1
+        return i32(place)
 
     def _find_contexts(self) -> None:
         grammar = self.grammar

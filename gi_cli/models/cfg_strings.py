@@ -25,8 +25,12 @@ class Generator:
         self.lengths = lengths
         self.terminals = terminals
         self.rng = rng
-        self.expander = Expander(lengths, rng.random)
+        self.expander = Expander(lengths, rng.random, self._is_blank)
         self._printable: dict[int, list[str]] = {}
+
+    def _is_blank(self, number: int) -> bool:
+        terminal = self.terminals[number]
+        return terminal.isspace() if isinstance(terminal, str) else terminal.size < 30 and " " in terminal
 
     def word(self, length: int, rule: int = -1) -> Word:
         if (self.lengths.through(rule) if rule >= 0 else self.lengths.shortest[0]) > MAX_LENGTH:

@@ -184,7 +184,7 @@ class Mcfg(Model):
 
 class _Generator(cfg_strings.Generator):
     def __init__(self, skeleton: Skeleton, lengths: Lengths, rng: Random) -> None:
-        super().__init__(lengths, (), rng)
+        super().__init__(lengths, ("any",), rng)
         self.rules = skeleton.rules
         self.nothing: Tuple = ((),) * max(len(rule.parts) for rule in self.rules)
 

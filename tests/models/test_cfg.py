@@ -234,3 +234,10 @@ def test_a_large_grammar_is_drawn_in_part():
     rules = {f"N{i}": [("a",), ("b", Nonterminal(f"N{i + 1}"))] for i in range(100)}
     graph = Cfg(rules, "N0", Tokenizer()).graph(10)
     assert (len(graph.nodes), len(graph.edges)) == (10, 9) and "10 of 101" in graph.caption
+
+
+def test_length_goes_to_structure_before_white_space():
+    cfg, rng = grammar(S="WEW", E="N|(WEW)|EW+WE", N="1|N1", W="|W "), Random(0)
+    text = "".join("".join(cfg.random_member(rng, 100)) for _ in range(50))
+    assert len(text) > 50 * 70 and 0 < text.count(" ") < len(text) / 3 and "111" in text
+    assert len(grammar(S="WaW", W="|W ").random_member(rng, 100)) == 100
