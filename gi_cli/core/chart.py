@@ -17,7 +17,7 @@ from gi_cli.errors import LimitError
 from gi_cli.progress import beat
 
 MAX_CELLS: Final = 400_000_000  # 4-byte numbers for one string
-MAX_STEPS: Final = 20_000_000_000  # for one string; judged early, from the pace so far
+MAX_STEPS: Final = 10_000_000_000  # for one string; judged early, from the latest pace
 BITS: Final = 0xFFFFFFFF
 SCANNED: Final = -1  # in place of a rule: the constituent is a terminal
 LEAPT: Final = -2  # in place of a rule: Leo's shortcut led here
@@ -63,6 +63,7 @@ class Chart:
         self.doubtful = vec[i32]()  # with `keep`: 1 for a constituent that has another derivation
         self.work: i64 = 0  # steps since the last check
         self.spent: i64 = 0  # and before it
+        self.checked: i64 = 0  # its position
         self.position: i64 = 0
         self.state: i32 = 0
         self.accepted = False
@@ -238,11 +239,13 @@ class Chart:
         self.ends = append(self.ends, i32(self.count))
 
     def _check(self) -> None:
+        pace = self.work // (self.position - self.checked)
+        self.checked = self.position
         self.spent += self.work
         self.work = 0
         self.table.work = 0
         beat()
-        if self.spent > MAX_STEPS // 40 and self.spent // self.position * self.length > MAX_STEPS:
+        if self.spent > MAX_STEPS // 50 and self.spent + pace * (self.length - self.position) > MAX_STEPS:
             raise LimitError(
                 f"parsing may take {MAX_STEPS:,} steps, and this grammar needs more for {self.length:,} symbols; "
                 "use a shorter string or a less ambiguous grammar"

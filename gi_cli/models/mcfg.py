@@ -15,7 +15,7 @@ from gi_cli.models import cfg_strings, cfg_views
 from gi_cli.models.base import PICTURE_NODES, Model
 from gi_cli.models.cfg_file import block_lines
 from gi_cli.models.fields import Name, Verbatim
-from gi_cli.models.mcfg_chart import Goal, McfgParser, Proof
+from gi_cli.models.mcfg_parser import McfgParser
 from gi_cli.models.mcfg_rules import Rule, check_dimensions, read_rule
 from gi_cli.models.views import Derivation, Graph, Table, Tree
 from gi_cli.progress import beat
@@ -97,38 +97,36 @@ class Mcfg(Model):
 
     @cached_property
     def _parser(self) -> McfgParser:
-        return McfgParser(self._skeleton.rules)
-
-    def _proofs(self, word: Word, enough: float) -> tuple[Goal, dict[Goal, list[Proof]]]:
-        letters = self._parser.letters
-        unknown = chr(len(letters))
-        goal = self.start, ("".join([letters.get(symbol, unknown) for symbol in word]),)
-        return goal, {} if unknown in goal[1][0] else self._parser.proofs(goal, enough)
+        return McfgParser(self._skeleton.rules, self.start)
 
     def member(self, word: Word) -> bool:
-        goal, proofs = self._proofs(word, 1)
-        return goal in proofs
+        chart, root = self._parser.chart(word)
+        return self.numbers.keys() >= set(word) and chart.search(root, 1)
 
     def fault(self, word: Word) -> str:
         return "no derivation gives it" if self._skeleton.rules else "the language is empty"
 
     def derivation(self, word: Word) -> Derivation:
         """Each node is labelled with the tuple that it derives."""
-        root, proofs = self._proofs(word, math.inf)
-        if root not in proofs:
+        chart, root = self._parser.chart(word)
+        chart.search(root, 2)  # unless that shows another parse, the search is complete
+        if not chart.proofs(root):
             return Derivation(False)
-        symbols = list(self._parser.letters)
-        trees: dict[Goal, Tree] = {}
+        trees: dict[int, Tree] = {}
         pending = [root]
         while pending:
-            name, texts = goal = pending.pop()
-            subgoals = proofs[goal][0][1]
-            if missing := [subgoal for subgoal in subgoals if subgoal not in trees]:
+            goal = pending.pop()
+            if missing := [subgoal for subgoal in chart.subgoals(goal) if subgoal not in trees]:
                 pending += [goal, *missing]
                 continue
-            strings = [[symbols[ord(letter)] for letter in text[: cfg_views.EXAMPLE_LENGTH + 1]] for text in texts]
-            trees[goal] = Tree(name + self._shown(strings), tuple(trees[subgoal] for subgoal in subgoals))
-        ambiguous = any(len(proofs[goal]) > 1 for goal in trees)
+            bounds = list[int](chart.bounds(goal))
+            strings = (
+                word[i : min(j, i + 2 * cfg_views.EXAMPLE_LENGTH)]
+                for i, j in zip(bounds[::2], bounds[1::2], strict=True)
+            )
+            label = self._parser.names[chart.nonterminal(goal)] + self._shown(strings)
+            trees[goal] = Tree(label, tuple(trees[subgoal] for subgoal in chart.subgoals(goal)))
+        ambiguous = any(chart.proofs(goal) > 1 for goal in trees)
         return Derivation(True, tree=trees[root], note=cfg_views.AMBIGUOUS * ambiguous)
 
     # The language

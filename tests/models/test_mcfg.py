@@ -3,9 +3,8 @@ from random import Random
 
 import pytest
 
-from gi_cli.errors import GiError, LimitError
+from gi_cli.errors import GiError
 from gi_cli.formats.modelfile import dumps, loads
-from gi_cli.models import mcfg_chart
 from gi_cli.models.mcfg import Mcfg
 from gi_cli.models.mcfg_rules import Rule, Variable
 from gi_cli.tokens import Tokenizer
@@ -62,19 +61,13 @@ def test_parsing_listing_and_generating_agree_with_a_naive_closure():
 def test_the_copy_language(gi, tmp_path):
     (tmp_path / "m.yaml").write_text(COPY)
     assert gi("accept", "m.yaml", "abbabb", "abba", "ε").out == "accept\tabbabb\nreject\tabba\naccept\tε\n"
-    assert gi("accept", "m.yaml", "abb" * 60).status == 0
+    assert gi("accept", "m.yaml", "abb" * 100).status == 0
     status, out, err = gi("parse", "m.yaml", "abab")
     assert (status, err) == (0, "") and "A(ab, ab)" in out
 
 
 def test_other_parses_are_mentioned():
     assert loads(COPY + '  S("a" "a")\n').derivation(("a", "a")).note
-
-
-def test_a_costly_parse_is_refused(monkeypatch):
-    monkeypatch.setattr(mcfg_chart, "MAX_MATCHES", 1000)
-    with pytest.raises(LimitError, match="shorter string"):
-        loads(COPY).accepts("a" * 301)
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ from gi_cli.progress import beat, report
 from gi_cli.sample import Sample
 from gi_cli.tokens import Word
 
-MAX_STEPS = 1_500_000
+MAX_STEPS = 600_000
 
 Mask = int  # a tuple's positions in its sentence, as bits. Each run of ones is a piece.
 Children = tuple[Mask, ...]  # the tuples on a rule's right side

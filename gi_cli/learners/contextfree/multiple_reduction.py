@@ -5,26 +5,30 @@ from collections import Counter
 from gi_cli.errors import LimitError, TimeLimitError
 from gi_cli.learners.entry import Run
 from gi_cli.models.mcfg import Skeleton
-from gi_cli.models.mcfg_chart import McfgParser
+from gi_cli.models.mcfg_parser import McfgParser
 from gi_cli.models.mcfg_rules import Rule, Variable
 from gi_cli.progress import beat, report
 
-MAX_MATCHES = 1_000_000  # spent on finding derivable rules
+MAX_MOVES = 300_000_000  # of the parser, spent on finding derivable rules
 
 
 def reduced(rules: list[Rule], start: str, run: Run) -> list[Rule]:
     """Precondition: no nonterminal derives just itself. Then all derivable rules can be deleted at once."""
-    budget = MAX_MATCHES
+    budget = MAX_MOVES
     before = -1
     while len(rules) != before:
         report(f"reducing {len(rules):,} rules")
         before = len(rules)
         rules = _inlined(Skeleton(rules, start).rules, start)
         if budget > 0:
-            parser = McfgParser([rule for rule in rules if all(rule.parts)])
-            gone = {rule for rule in sorted(rules, key=_size) if parser.work < budget and _is_derivable(rule, parser)}
+            parser = McfgParser([rule for rule in rules if all(rule.parts)], start)
+            gone = {
+                rule
+                for rule in sorted(filter(_size, rules), key=_size)
+                if parser.moves < budget and _is_derivable(rule, parser)
+            }
             rules = [rule for rule in rules if rule not in gone]
-            budget -= parser.work
+            budget -= parser.moves
     if budget <= 0:
         run.notes.append("the reduction stopped at its limit, so some rules may be redundant; the language is the same")
     return rules
@@ -35,14 +39,9 @@ def _size(rule: Rule) -> int:
 
 
 def _is_derivable(rule: Rule, parser: McfgParser) -> bool:
-    """Parse the left side, with a new letter for each variable. The rule itself is one proof."""
-    variables = sorted(rule.variables())
-    letters: dict[str | Variable, str] = {item: chr(len(parser.letters) + i) for i, item in enumerate(variables)}
-    letters.update((symbol, parser.letters[symbol]) for symbol in rule.symbols())
-    given = [(name, tuple(letters[v] for v in variables if v.child == i)) for i, name in enumerate(rule.children)]
-    goal = rule.head, tuple("".join(map(letters.__getitem__, part)) for part in rule.parts)
+    beat()
     try:
-        return len(parser.proofs(goal, 2, given).get(goal, ())) > 1
+        return parser.derives_otherwise(rule)
     except TimeLimitError:
         raise
     except LimitError:
