@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 
 from gi_cli.errors import GiError, LimitError
+from gi_cli.formats.arcs import Arcs, arcs_of
+from gi_cli.formats.spelling import as_cfg
 from gi_cli.models.base import Model
 from gi_cli.models.cfg import Cfg
 from gi_cli.models.cfg_file import Numbering
@@ -91,8 +94,10 @@ def _items(token: str, tokens: Tokenizer, where: str) -> list[Item]:
 
 
 def write(model: Model) -> str:
-    """A set of symbols becomes a nonterminal with a rule for each. An automaton becomes a right-linear grammar."""
-    grammar = Cfg.of(model)
+    """A set of symbols becomes a nonterminal with a rule for each. A PFA becomes a right-linear PCFG."""
+    if model.kind == "pfa":
+        return "".join(_weighted_lines(arcs_of(model, "nltk")))
+    grammar = as_cfg(model, "nltk")
     taken = {name for name in grammar.rules if re.fullmatch(_NAME, name) and name != EMPTY and "->" not in name}
     fresh = (f"N{number}" for number in range(1, 1 << 62) if f"N{number}" not in taken)
     spellings: dict[Item, str] = {Nonterminal(name): name if name in taken else next(fresh) for name in grammar.rules}
@@ -118,6 +123,25 @@ def write(model: Model) -> str:
         for body in bodies
     ]
     return "\n".join([f"%start {spelled(start)}", *lines, *sets, ""])
+
+
+def _weighted_lines(machine: Arcs) -> Iterator[str]:
+    """Qn gives the non-empty strings from state n, since NLTK's Viterbi parser cannot use empty rules."""
+    going: dict[int, float] = {}
+    for arc in machine.arcs:
+        going[arc.source] = going.get(arc.source, 0.0) + arc.chance
+    rules = [("S ->", machine.finals.get(0, 0.0)), ("S -> Q0", going.get(0, 0.0))]
+    for source, symbol, target, chance in machine.arcs:
+        rule, share = f"Q{source} -> {_terminal(symbol)}", chance / going[source]
+        rules += [
+            (rule, share * machine.finals.get(target, 0.0)),
+            (f"{rule} Q{target}", share * going.get(target, 0.0)),
+        ]
+    merged: dict[str, float] = {}
+    for rule, chance in rules:
+        merged[rule] = merged.get(rule, 0.0) + chance
+    yield "%start S\n"
+    yield from (f"{rule} [{Decimal(f'{min(chance, 1):.12g}'):f}]\n" for rule, chance in merged.items() if chance)
 
 
 def _terminal(symbol: str) -> str:

@@ -55,23 +55,6 @@ class Cfg(Model):
         super().__init__([*symbols, *self._mentioned(rules.terminals)], tokens)
 
     @staticmethod
-    def of(model: Model) -> "Cfg":
-        """The model itself, or a right-linear grammar for one that is an automaton."""
-        if isinstance(model, Cfg):
-            return model
-        if model.walker() is None:
-            raise GiError(f"a {model.kind} model is neither a context-free grammar nor an automaton")
-        dfa = model.to_dfa()
-        automaton, rules = dfa.automaton, Rules()
-        for state in range(int(automaton.size)):
-            for arc in automaton.arcs(state):
-                rules.add(int(state), [~automaton.symbol[arc], automaton.target[arc]])
-            if automaton.final[state]:
-                rules.add(int(state), [])
-        names = [f"Q{state}" for state in range(automaton.size)]
-        return Cfg(Numbered(rules.in_order(automaton.size), names, dfa.symbols), names[0], model.tokens)
-
-    @staticmethod
     def _mentioned(terminals: Iterable[str | SymbolSet]) -> Iterator[str]:
         for terminal in terminals:
             yield from (terminal,) if isinstance(terminal, str) else terminal.typical()

@@ -66,3 +66,11 @@ def test_sets_odd_names_and_automata_are_written():
 def test_what_nltk_cannot_hold_is_refused(terminal):
     with pytest.raises(GiError, match="export to lark"):
         nltk.write(Cfg({"S": [(terminal,)]}, "S", Tokenizer("list")))
+
+
+def test_a_pfa_is_written_as_a_pcfg_in_fixed_point():
+    model = gi_cli.learn("alergia", ["a"] * 99_999 + ["ab"] * 100_000 + [""])
+    rules = dict(line[:-1].split(" [") for line in nltk.write(model).splitlines()[1:])
+    assert rules["S ->"] == "0.000005"
+    chance = float(rules["S -> Q0"]) * float(rules["Q0 -> 'a' Q1"]) * float(rules["Q1 -> 'b'"])
+    assert chance == pytest.approx(model.probability("ab"))

@@ -57,7 +57,11 @@ def test_the_learner_agrees_with_a_naive_version(dimension, rank):
 
 
 @pytest.mark.quick
-def test_three_counts_take_three_rules():
+def test_three_counts_are_kept_equal():
     model = gi_cli.learn("mcfg", ["axbyc", "aaxbbycc"])
     assert model.accepts("a" * 100 + "x" + "b" * 100 + "y" + "c" * 100)
     assert all(map(model.accepts, model.generate(20)))
+
+
+def test_a_small_finite_language_is_listed():
+    assert [rule.text() for rule in gi_cli.learn("mcfg", ["aaaaaa"]).rules] == ['S("a" "a" "a" "a" "a" "a")']

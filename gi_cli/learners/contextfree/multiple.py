@@ -21,9 +21,9 @@ from gi_cli.models.mcfg import Mcfg, Skeleton
 from gi_cli.models.mcfg_rules import Rule, Variable
 from gi_cli.progress import beat, report
 from gi_cli.sample import Sample
-from gi_cli.tokens import Word
+from gi_cli.tokens import Tokenizer, Word
 
-MAX_STEPS = 600_000
+MAX_STEPS = 1_000_000
 
 Mask = int  # a tuple's positions in its sentence, as bits. Each run of ones is a piece.
 Children = tuple[Mask, ...]  # the tuples on a rule's right side
@@ -31,32 +31,40 @@ Children = tuple[Mask, ...]  # the tuples on a rule's right side
 
 def mcfg(sample: Sample, run: Run, *, dimension: int, rank: int, reduce: bool, max_length: int | None) -> Mcfg:
     sample = short_rows(sample, run, max_length)
-    check_cost(sample, lambda length: _steps(length, dimension, rank), MAX_STEPS, "tuples" + " and joins" * (rank > 1))
+    check_cost(sample, lambda length: _steps(length, dimension, rank), MAX_STEPS, "steps of work on tuples")
     sentences = list(sample.counts())
     classes, shared = _classes([word for word in sentences if word], dimension)
-    rules = [Rule("S", ((),))] if () in sentences else []
-    for done, (sentence, class_of) in enumerate(classes.items()):
-        report(f"writing the rules of sentence {done + 1:,} of {len(classes):,}")
-        ways = _best_ways(class_of, shared, dimension, rank) if reduce else _all_ways(class_of, dimension, rank)
-        rules += [_rule(sentence, class_of, mask, children) for mask, children in ways]
-    rules += [Rule("S", ((Variable(0, 0),),), (_whole(sentence, classes),)) for sentence in islice(classes, 1)]
-    start = "S" if () in sentences else rules[-1].children[0]
     run.record["classes"] = len({name for class_of in classes.values() for name in class_of.values()})
+    ways: dict[str, list[tuple[Word, Mask, Children]]] = {}
+    for done, (sentence, class_of) in enumerate(classes.items(), 1):
+        report(f"finding the rules of sentence {done:,} of {len(classes):,}")
+        found = _best_ways(class_of, shared, dimension, rank) if reduce else _all_ways(class_of, dimension, rank)
+        for mask, children in found:
+            ways.setdefault(class_of[mask], []).append((sentence, mask, children))
+
+    reached = [class_of[(1 << len(sentence)) - 1] for sentence, class_of in islice(classes.items(), 1)]
+    start, rules = "S", [Rule("S", ((),)), *(Rule("S", ((Variable(0, 0),),), (name,)) for name in reached)]
+    if () not in sentences:
+        start, rules = reached[0], []
+    for name in reached:
+        for sentence, mask, children in ways.pop(name, ()):
+            beat()
+            rules.append(_rule(sentence, classes[sentence], mask, children))
+            reached += rules[-1].children
     rules = list(dict.fromkeys(rules))
-    skeleton = Skeleton(reduced(rules, start, run) if reduce else rules, start)
+    return _renamed(Skeleton(reduced(rules, start, run) if reduce else rules, start), sample.tokens)
+
+
+def _renamed(skeleton: Skeleton, tokens: Tokenizer) -> Mcfg:
     name = dict(zip(skeleton.names, short_names(), strict=False))
-    named = [Rule(name[head], parts, tuple(map(name.__getitem__, below))) for head, parts, below in skeleton.rules]
-    return Mcfg(named, "S", sample.tokens)
-
-
-def _whole(sentence: Word, classes: dict[Word, dict[Mask, str]]) -> str:
-    return classes[sentence][(1 << len(sentence)) - 1]
+    rules = [Rule(name[head], parts, tuple(map(name.__getitem__, below))) for head, parts, below in skeleton.rules]
+    return Mcfg(rules, "S", tokens)
 
 
 def _steps(length: int, dimension: int, rank: int) -> int:
-    """A sentence's tuples, each dearer as the sentence is longer, and at rank 2 about how often one is cut in two."""
+    """A sentence's tuples, each dearer as the sentence is longer, and at rank 2 the cuts in two, dearer still."""
     tuples = sum(comb(length + 1, 2 * pieces) for pieces in range(1, dimension + 1))
-    return tuples * (1 + length // 64) + (comb(length + 2 * dimension - 1, 4 * dimension - 1) // 2 if rank > 1 else 0)
+    return tuples * (1 + length // 16) + (8 * comb(length + 2 * dimension - 1, 4 * dimension - 1) if rank > 1 else 0)
 
 
 @lru_cache(maxsize=1)
@@ -145,9 +153,12 @@ def _start(mask: Mask) -> int:
 
 def _greatest(ways: Iterable[Children]) -> list[Children]:
     best: list[Children] = []
-    for way in sorted(ways, key=lambda way: (-sum(way).bit_count(), len(way), way)):
-        if not any(all(any(not child & ~large for large in other) for child in way) for other in best):
+    outsides: list[tuple[Mask, Mask]] = []
+    for way in sorted(filter(None, ways), key=lambda way: (-sum(way).bit_count(), len(way), way)):
+        first, last = way[0], way[-1]
+        if all((first & one and first & other) or (last & one and last & other) for one, other in outsides):
             best.append(way)
+            outsides.append((~first, ~last))
     return best
 
 

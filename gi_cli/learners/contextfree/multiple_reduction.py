@@ -1,13 +1,16 @@
 """The safe reduction, for a learned MCFG: delete derivable rules, and inline nonterminals that have one rule."""
 
 from collections import Counter
+from itertools import islice
 
+from gi_cli.core.lengths import ENDLESS
 from gi_cli.errors import LimitError, TimeLimitError
 from gi_cli.learners.entry import Run
-from gi_cli.models.mcfg import Skeleton
+from gi_cli.models.mcfg import Mcfg, Skeleton
 from gi_cli.models.mcfg_parser import McfgParser
 from gi_cli.models.mcfg_rules import Rule, Variable
 from gi_cli.progress import beat, report
+from gi_cli.tokens import Tokenizer
 
 MAX_MOVES = 300_000_000  # of the parser, spent on finding derivable rules
 
@@ -31,7 +34,22 @@ def reduced(rules: list[Rule], start: str, run: Run) -> list[Rule]:
             budget -= parser.moves
     if budget <= 0:
         run.notes.append("the reduction stopped at its limit, so some rules may be redundant; the language is the same")
-    return rules
+    return _as_list(rules, start) or rules
+
+
+def _as_list(rules: list[Rule], start: str) -> list[Rule]:
+    """A rule for each sentence, if that is far fewer: overlapping analyses can take hundreds of rules to give one."""
+    grammar = Mcfg(rules, start, Tokenizer())
+    lengths = Skeleton(rules, start).lengths
+    if lengths is None or lengths.longest[0] == ENDLESS:
+        return []
+    try:
+        sentences = list(islice(grammar.members(), len(rules) // 2 + 1))
+    except TimeLimitError:
+        raise
+    except LimitError:
+        return []
+    return [Rule(start, (word,)) for word in sentences] if len(sentences) <= len(rules) // 2 else []
 
 
 def _size(rule: Rule) -> int:
