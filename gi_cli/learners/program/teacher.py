@@ -29,6 +29,8 @@ class Teacher:
         self.seeds = seeds
         self.rng = rng
         self._spared = spared
+        # A model that splits its input drops outer blanks unseen, so they are no part of its language.
+        self._strips = oracle.model is not None and oracle.model.tokens.mode != "exact"
         self.alphabet = sorted(set().union(*seeds))
         # Marks that stand between word characters somewhere, and so might belong to words.
         self.joiners = sorted({*"-.", *re.findall(r"(?<=\w)[^\w\s](?=\w)", " ".join(seeds))})
@@ -40,6 +42,8 @@ class Teacher:
         self._atom = re.compile(r"[^\W\d]+|\d+|." if self.has_words else ".", re.DOTALL)
 
     def ask(self, text: str) -> bool:
+        if self._strips and text != text.strip():
+            return False
         if self.oracle.remaining <= self._spared and self.oracle.known(tuple(text)) is None:
             raise QueryLimit("the last few queries are kept for measuring")
         if verdict := self.oracle.text(text):
