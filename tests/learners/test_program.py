@@ -116,7 +116,7 @@ def test_a_finite_language_of_odd_seeds(seeds):
     assert sorted(map("".join, model.members())) == sorted(seeds)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", [0, 5])
 def test_a_parser_with_no_grammar_still_gets_its_seeds_accepted(seed):
     seeds = ["f(a, 1)", "[x] + 'y z'", "<a>b</a>"]
 

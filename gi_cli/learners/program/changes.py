@@ -109,7 +109,10 @@ class Changes:
             if len(new) == 1 and (widening := _widening_price(slot, new)) is not None:
                 yield Change(hole, new, widening, number)
             if slot.many and slot.kind is not Kind.WORD and (len(new) > 1 or slot.kind is Kind.GAP):
-                yield from self._fillers(hole, price + (AT_END if at_end else ENCLOSED) + 0.2 * (not whole), number)
+                # Text that begins with the closing mark more likely ends the quotation, and opens another.
+                closes = slot.kind is Kind.TEXT and body[hole.last : hole.last + 1] == (new[0],) and len(set(new)) > 1
+                price += AT_END if at_end or closes else ENCLOSED
+                yield from self._fillers(hole, price + 0.2 * (not whole), number)
 
     def _fillers(self, hole: Hole, price: float, slot: int | None) -> Iterator[Change]:
         if hole.start == hole.end:

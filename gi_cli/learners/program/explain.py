@@ -25,7 +25,6 @@ TIGHT = 1.5  # the price of closing gaps
 class _Rival(NamedTuple):
     hypothesis: Hypothesis
     fits: bool  # whether every slot that was just like the changed one takes the new template too
-    span: int
     complete: bool = True  # if not, a phrase has only been cut out of its template
 
 
@@ -42,7 +41,7 @@ def explained(teacher: Teacher, hypothesis: Hypothesis, example: str, most: floa
         return finer if finer.accepts(example) else explained(teacher, finer, example, most, reuse)
     members = [*list(teacher.members)[-EVIDENCE:], *teacher.seeds] if len(rivals) > 1 else []
     members = [text for text in members if not hypothesis.accepts(text)]
-    best = max(rivals, key=lambda rival: (sum(map(rival.hypothesis.accepts, members)), rival.fits, -rival.span))
+    best = max(rivals, key=lambda rival: (sum(map(rival.hypothesis.accepts, members)), rival.fits))
     return with_precedence(teacher, filled(teacher, best.hypothesis, hypothesis.grammar, likely=False))
 
 
@@ -78,7 +77,7 @@ class _Search:
             tried.add(key)
             if any(tile.template == OWN for tile in tiles):
                 if not found and (finer := self._changes.cut_out(change, tiles)):
-                    yield _Rival(finer, True, 0, complete=False)
+                    yield _Rival(finer, True, complete=False)
                     return
                 self._push(change._replace(recursive=False), cost, None)
             elif rival := self._tried(change, cost, tiles):
@@ -118,7 +117,7 @@ class _Search:
             return None
         wider = filled(teacher, consistent, old, likely=True)
         fits = change.slot is None or change.content is not None or _fits(old, wider.grammar, cell)
-        return _Rival(wider, fits, change.hole.end - change.hole.start)
+        return _Rival(wider, fits)
 
     def _reconciled(self, changed: Hypothesis) -> Hypothesis | None:
         """The grammar, less any older cells that would now derive a refuted input; None if the examples need them."""

@@ -146,7 +146,7 @@ def shrunk_mistake(teacher: Teacher, hypothesis: Hypothesis, text: str) -> str:
 def _tightened(atoms: list[str]) -> list[str]:
     """The input without its spaces, except one between words."""
     kept: list[str] = []
-    for atom, following in zip(atoms, [*atoms[1:], " "], strict=True):
+    for atom, following in pairwise([*atoms, " "]):
         if atom != " " or (kept and is_word(kept[-1][-1]) and is_word(following[0])):
             kept.append(atom)
     return kept

@@ -45,6 +45,7 @@ class Teacher:
         if self._strips and text != text.strip():
             return False
         if self.oracle.remaining <= self._spared and self.oracle.known(tuple(text)) is None:
+            self.oracle.limited = True
             raise QueryLimit("the last few queries are kept for measuring")
         if verdict := self.oracle.text(text):
             self.members[text] = None

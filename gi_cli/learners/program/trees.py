@@ -56,7 +56,7 @@ class Trees:
         slot = self.grammar.slots[number]
         if slot.usual:
             return (USUAL,)
-        if slot.optional:
+        if slot.optional or not (slot.chars or slot.fillers):  # the latter only while the grammar is empty
             return ()
         if slot.chars:
             return slot.chars[:1]
