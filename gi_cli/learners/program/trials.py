@@ -23,7 +23,7 @@ def holds(teacher: Teacher, rival: Hypothesis, cell: Cell, *, is_new: bool) -> b
             return False
     parts = [part, 2 * part + slot.chars[-1:]] if slot.many else [part]
     old = rival.default(cell.slot)
-    if cell.content is Claim.EMPTY:
+    if cell.content is Claim.EMPTY and (slot.chars or slot.fillers):
         old = rival.part(Cell(cell.slot, (slot.chars or slot.fillers)[0]))
     return all(
         teacher.ask(around(parts[trial % len(parts)])) or not teacher.ask(around(old))
