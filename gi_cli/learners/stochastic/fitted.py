@@ -53,17 +53,15 @@ class Candidate(NamedTuple):
 
 def learn(sample: Sample, run: Run, states: int | None, smoothing: float | None) -> Pfa:
     baseline = learn_by_merging(sample, run, ALERGIA._replace(states=states), None, smoothing)
+    alpha = run.record.pop("parameters")["alpha"]
     if len(sample) < FEWEST or _explains(baseline, sample):
         return baseline
-    search = _Search(sample, run, baseline, states, smoothing)
+    search = _Search(sample, run, baseline, alpha, states, smoothing)
     with suppress(TimeLimitError), time_limit(run.time_limit and run.remaining() - FINISHING_SHARE * run.time_limit):
         run.cut_short = True
         search.run()
         run.cut_short = False
-    model = search.result()
-    if model is not baseline:
-        del run.record["parameters"]
-    return model
+    return search.result()
 
 
 def _explains(model: Pfa, sample: Sample) -> bool:
@@ -75,12 +73,14 @@ def _explains(model: Pfa, sample: Sample) -> bool:
 
 
 class _Search:
-    def __init__(self, sample: Sample, run: Run, baseline: Pfa, states: int | None, smoothing: float | None) -> None:
+    def __init__(
+        self, sample: Sample, run: Run, baseline: Pfa, alpha: float, states: int | None, smoothing: float | None
+    ) -> None:
         self.sample = sample
         self.baseline = baseline
         self.smoothing = smoothing
         self.notes = run.notes
-        self.alpha = run.record["parameters"]["alpha"]
+        self.alpha = alpha
         self.seconds = run.time_limit or min(PLANNED_SECONDS, 3 + len(sample.strings.data) / SYMBOLS_A_SECOND)
         self.max_states = states or 2**31 - 1
         self.rng = np.random.default_rng(run.seed)

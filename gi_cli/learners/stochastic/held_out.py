@@ -23,10 +23,10 @@ class Verdict(NamedTuple):
     smoothing: float
     scores: Sequence[float]
 
-    def beats(self, other: "Verdict", errors: float = 1) -> bool:
-        """Whether it is better by more than this many standard errors."""
+    def beats(self, other: "Verdict") -> bool:
+        """Whether it is better by more than one standard error."""
         gains = [ours - theirs for ours, theirs in zip(self.scores, other.scores, strict=True)]
-        return sum(gains) > errors * math.hypot(*gains)
+        return sum(gains) > math.hypot(*gains)
 
 
 def judge(automaton: Weighted, symbols: Sequence[str], held: Strings, smoothing: float | None) -> Verdict:
