@@ -24,7 +24,7 @@ def step_for(decision: Decision, hypothesis: Hypothesis, score: Likeliest, symbo
     blue, red, _ = decision
     states = _numbers(hypothesis.reds)
     parent = next(state for state, node in enumerate(states) if hypothesis.arc(node, hypothesis.symbol(blue)) == blue)
-    visits = counted(hypothesis.taken(blue), "suffix", "suffixes")
+    visits = counted(hypothesis.visits(blue), "suffix", "suffixes")
     candidate = f"The candidate after state {parent} and {quoted(symbols[hypothesis.symbol(blue)])}, with {visits},"
     if red == PROMOTED:
         reasons = _differences(score, blue, states, symbols) or "There is no state that it may join."
