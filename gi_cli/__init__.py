@@ -7,8 +7,20 @@ True
 
 __version__ = "0.1.0"
 
-from gi_cli.api import compare, evaluate, export, from_regex, import_model, learn, load, rank
+from gi_cli.api import adjuncts, compare, evaluate, export, from_regex, import_model, learn, load, rank
 from gi_cli.errors import GiError
 from gi_cli.models.base import Model
 
-__all__ = ["GiError", "Model", "compare", "evaluate", "export", "from_regex", "import_model", "learn", "load", "rank"]
+__all__ = [
+    "GiError",
+    "Model",
+    "adjuncts",
+    "compare",
+    "evaluate",
+    "export",
+    "from_regex",
+    "import_model",
+    "learn",
+    "load",
+    "rank",
+]

@@ -8,6 +8,7 @@ from gi_cli.models.base import Comparison, Model
 from gi_cli.tokens import Text, Tokenizer
 
 if TYPE_CHECKING:
+    from gi_cli.analysis.adjuncts import Verdict
     from gi_cli.analysis.ranking.ranking import Ranking
     from gi_cli.formats.samples import Data
 
@@ -57,6 +58,13 @@ def rank(*data: "Data", **options: Any) -> "Ranking":
     from gi_cli.api.ranking import rank
 
     return rank(data, **options)
+
+
+def adjuncts(model: Model, left: Text, element: Text, right: Text) -> "Verdict":
+    """Whether `element` is optional, and repeatable, between `left` and `right`."""
+    from gi_cli.analysis.adjuncts import verdict
+
+    return verdict(model, model.tokens.split(left), model.tokens.split(element), model.tokens.split(right))
 
 
 def export(model: Model, notation: str) -> str:

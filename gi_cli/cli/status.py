@@ -42,7 +42,7 @@ _shown: list[_Line] = []
 
 @contextmanager
 def status_line() -> Iterator[None]:
-    if not sys.stderr.isatty():
+    if not (sys.stderr and sys.stderr.isatty()):
         yield
         return
     line = _Line()

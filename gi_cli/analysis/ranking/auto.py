@@ -18,16 +18,19 @@ if TYPE_CHECKING:
 
 TINY = 20  # rows; fewer say too little about a learner when held out
 MAX_SYMBOLS = 250_000  # ranked; the winner then learns from all
-SECONDS = 3.0  # for each trial
+SECONDS = 10.0  # for each trial, and many times what `_is_quick` allows
 FINALISTS = 4
 CHANCE = 0.6  # a quality below this is no ground for choosing
 TOLERANT = 0.75  # share of held-out strings
-SLOW = "pfa"  # takes part only when the user has said how long to take
+SOLVED = 0.995
+BEAM = Candidate("beam", {})
 FEW_SYMBOLS = 4
 
+Choice = tuple[list[Candidate], str]
+"""The learners to try in turn, and why the first was picked."""
 
-def choose(sample: Sample, oracle: "Oracle | None", run: Run, pool: Pool) -> tuple[list[Candidate], str]:
-    """The learners to try in turn, and why the first was picked."""
+
+def choose(sample: Sample, oracle: "Oracle | None", run: Run, pool: Pool) -> Choice:
     if oracle is not None:
         algorithm, reason = _with_oracle(sample, oracle)
         return [Candidate(algorithm, {})], reason
@@ -36,29 +39,71 @@ def choose(sample: Sample, oracle: "Oracle | None", run: Run, pool: Pool) -> tup
     if len(sample) < TINY or not fold_count(sample):
         return _by_rule(sample)
     part = _part_of(sample, run.seed)
-    entrants = [entrant for entrant in candidates(part) if run.time_limit or entrant.algorithm != SLOW]
     race = _Race(make_folds(part, fold_count(part), run.seed), run, pool)
-    labelled = NEGATIVE in sample.labels
-    if not labelled and has_repeats(sample):
-        counting = [entrant for entrant in entrants if registry.find(entrant.algorithm).gives == "pfa"]
-        if standings := sorted(race.heat(counting), key=lambda standing: standing.perplexity or math.inf):
-            reason = "the strings repeat, so their frequencies matter, and it has the best held-out perplexity"
-            hint = "" if run.time_limit else f"; --algo {SLOW} is slower, and often more accurate"
-            return _picks(standings), f"{reason} ({standings[0].perplexity:.3f}){hint}"
-    heat = race.heat(entrants)
-    if not (standings := race.finals(heat)):
-        return _by_rule(sample)
-    if labelled and standings[0].quality < CHANCE:
-        return [Candidate("beam", {})], "no learner did well on held-out strings, and it needs the least data"
+    if NEGATIVE in sample.labels:
+        choice = _by_labels(part, race)
+    else:
+        choice = (has_repeats(sample) and _by_perplexity(part, race)) or _by_decoys(part, race)
+    return choice or _by_rule(sample)
+
+
+def _by_labels(sample: Sample, race: "_Race") -> Choice | None:
+    """`beam` can search for long, so it joins only if the others leave room to improve."""
+    heat = race.heat([entrant for entrant in race.entrants(sample) if entrant != BEAM])
+    if heat and heat[0].quality < SOLVED and (heat[0].quality >= CHANCE or _is_quick(BEAM, sample)):
+        heat = sorted([*race.heat([BEAM]), *heat], key=Standing.order)
+    standings = race.finals(heat)
+    if standings and standings[0].quality < CHANCE:
+        return [BEAM], "no learner did well on held-out strings, and it needs the least data"
+    return _winners(standings, len(heat), "negatives")
+
+
+def _by_perplexity(sample: Sample, race: "_Race") -> Choice | None:
+    counting = [entrant for entrant in race.entrants(sample) if registry.find(entrant.algorithm).gives == "pfa"]
+    standings = sorted(race.heat(counting), key=lambda standing: standing.perplexity or math.inf)
+    if not standings:
+        return None
+    reason = "the strings repeat, so their frequencies matter, and it has the best held-out perplexity"
+    hint = "" if race.run.time_limit else "; --algo pfa is slower, and often more accurate"
+    return _picks(standings), f"{reason} ({standings[0].perplexity:.3f}){hint}"
+
+
+def _by_decoys(sample: Sample, race: "_Race") -> Choice | None:
+    heat = race.heat(race.entrants(sample))
+    standings = race.finals(heat)
     tolerant = [standing for standing in heat if standing.tally.recall >= TOLERANT]
-    if not labelled and standings[0].assured <= 0.5 and tolerant:
+    if standings and standings[0].assured <= 0.5 and tolerant:
         tolerant.sort(key=lambda standing: standing.tally.false_accepts)
         return _picks(tolerant), "no learner tells the sample from decoys, and it is the strictest to accept most of it"
+    return _winners(standings, len(heat), "decoys")
+
+
+def _winners(standings: list[Standing], tried: int, others: str) -> Choice | None:
+    if not standings:
+        return None
     tally = standings[0].tally
-    reason = f"of {len(entrants)} tried, it did best on held-out strings, accepting {tally.recall:.1%}"
-    if tally.negatives:
-        reason += f" and rejecting {tally.specificity:.1%} of {'negatives' if labelled else 'decoys'}"
-    return _picks(standings), reason
+    reason = f"of {tried} tried, it did best on held-out strings, accepting {tally.recall:.1%}"
+    return _picks(standings), reason + (
+        f" and rejecting {tally.specificity:.1%} of {others}" if tally.negatives else ""
+    )
+
+
+def _is_quick(entrant: Candidate, sample: Sample) -> bool:
+    """Whether a trial should take no more than a second or so. A bound on work, unlike one on time, is reproducible."""
+    lengths = [int(sample.strings.length(row)) for row in range(len(sample))]
+    merging = sum(lengths) * len(sample.symbols)
+    match entrant.algorithm:
+        case "pfa":
+            return False
+        case "beam" | "mdl":
+            return merging <= 100_000
+        case "edsm" | "clark-thollard" | "rlips" | "apfa":
+            return merging <= 50_000_000
+        case "subst" | "klsubst":
+            return sum(length**3 for length in lengths) <= 3_000_000
+        case "sp":
+            return bool(sum(min(length, len(sample.symbols)) ** entrant.options["n"] for length in lengths) <= 10**8)
+    return True
 
 
 def _picks(standings: list[Standing]) -> list[Candidate]:
@@ -75,7 +120,7 @@ def _with_oracle(sample: Sample, oracle: "Oracle") -> tuple[str, str]:
     return "congruential", "there is an oracle, and the language need not be regular"
 
 
-def _by_rule(sample: Sample) -> tuple[list[Candidate], str]:
+def _by_rule(sample: Sample) -> Choice:
     reason = "the sample is too small to hold strings out"
     if NEGATIVE in sample.labels:
         return [Candidate("edsm", {})], f"{reason}, and this learner agrees with every label"
@@ -98,6 +143,9 @@ class _Race(NamedTuple):
     folds: list[Fold]
     run: Run
     pool: Pool
+
+    def entrants(self, sample: Sample) -> list[Candidate]:
+        return [entrant for entrant in candidates(sample) if self.run.time_limit or _is_quick(entrant, sample)]
 
     def heat(self, entrants: list[Candidate]) -> list[Standing]:
         return self._after(list(map(Standing, entrants)), self.folds[0]) if self.folds else []

@@ -38,14 +38,12 @@ def _connect(address: str, stack: ExitStack) -> None:
         client.wait_for_workers(1, timeout=CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise GiError(f"--scheduler {address}: no cluster with a worker answers there: {error}") from None
-    import gi_cli
-
     try:
         versions = set(client.run(_version).values())
     except ImportError:
         versions = set()
-    if versions != {gi_cli.__version__}:
-        raise GiError(f"--scheduler {address}: install gi {gi_cli.__version__} on every worker")
+    if versions != {_version()}:
+        raise GiError(f"--scheduler {address}: install gi {_version()} on every worker")
 
 
 def _version() -> str:
