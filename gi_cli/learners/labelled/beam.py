@@ -24,9 +24,10 @@ from gi_cli.sample import Sample
 TRUSTED = 0.5
 BEYOND_DOUBT = 0.125
 
-ON_TRACK = 16.0  # bits of merit; a sweep that gets no more has found nothing to revise
-CHEAP_WIDTH = 64  # up to here, a trusted answer is checked by a wider sweep
-MAX_WIDTH = 1 << 18
+PATIENCE = 40
+ON_TRACK = 12.0  # bits of merit; a sweep that gets no more has found nothing to revise
+CHEAP_WIDTH = 128  # up to here, a trusted answer is checked by a wider sweep
+MAX_WIDTH = 1 << 17
 FOLDS = 5
 HELD_OUT = 1000  # strings that are enough to choose a score
 USELESS_ERROR, TRUSTED_ERROR = 0.4, 0.05
@@ -81,19 +82,17 @@ def _share(search: Search) -> float:
 
 def _widen(search: Search, lead: Lead, widest: int) -> None:
     """Few labels can pin down only a small automaton, and a narrow beam finds that."""
-    widest = min(widest, 256 << int(search.problem.label_bits / 64))
-    _revise(search, lead)
-    width = 4
-    while width <= widest and _share(search) > BEYOND_DOUBT:
-        _revise(search, search.sweep(width))
-        if _share(search) <= TRUSTED and width >= CHEAP_WIDTH:
-            return
+    widest = min(widest, 512 << int(search.problem.label_bits / 64))
+    width = 8
+    record = ON_TRACK
+    while _share(search) > BEYOND_DOUBT:
+        if lead.merit > (record if _share(search) <= TRUSTED else ON_TRACK):
+            record = max(record, search.revise(lead, PATIENCE).merit)
+        if width > widest or (width > CHEAP_WIDTH and _share(search) <= TRUSTED):
+            break
+        lead = search.sweep(width)
         width *= 4
-
-
-def _revise(search: Search, lead: Lead) -> None:
-    if lead.merit > ON_TRACK:
-        search.revise(lead, 4 if _share(search) <= BEYOND_DOUBT else 40)
+    search.polish(PATIENCE if _share(search) > BEYOND_DOUBT else 2)
 
 
 def _error_if_walks_are_better(problem: Problem, seed: int) -> float | None:

@@ -22,7 +22,7 @@ from gi_cli.learners.labelled.problem import Problem
 from gi_cli.progress import beat, report, time_limit
 
 DEFAULT_SECONDS = 60
-PACE = 4.0
+PACE = 3.0
 ASTRAY = 48.0  # a revision is given up when it falls this many bits below its own best
 SHARED_STAGE = 2000  # a stage with this many hypotheses is worth sharing out among processes
 WALKED_STATES = 32  # the bound of the prior when counts rate the merges; they usually outweigh it
@@ -44,6 +44,7 @@ class Answer(NamedTuple):
 
     cost: float
     automaton: Automaton
+    lead: Lead
 
 
 class Search:
@@ -76,9 +77,9 @@ class Search:
         if self.walks:
             agenda = Agenda(width, 0, width, 0.0)
         else:
-            decisions = 0.375 * self.reach * len(self.problem.strings.symbols)
+            decisions = 0.35 * self.reach * len(self.problem.strings.symbols)
             broad = max(32, int(decisions + PACE * math.sqrt(decisions)))
-            agenda = Agenda(width, broad, max(min(width, 4), width // 32), PACE)
+            agenda = Agenda(width, broad, max(min(width, 4), width // 16), PACE)
         return self._follow(self.explorer.restart([]), agenda, math.inf)
 
     def widen_walks(self) -> None:
@@ -96,13 +97,23 @@ class Search:
         """Improve on a lead, until so many tries in a row have failed."""
         failures = 0
         while failures < patience:
-            width = self.rng.choice((2, 4, 8))
-            start = self.explorer.restart(list(self._part(lead.arcs)))
-            other = self._follow(start, Agenda(width, 0, width, 0.0), ASTRAY)
+            other = self._retry(lead, ASTRAY)
             failures = 0 if other.beats(lead) else failures + 1
             if other.merit >= lead.merit:
                 lead = other
         return lead
+
+    def polish(self, patience: int) -> None:
+        """Revise the best answer itself. A lead leaves out its last, lightest arcs, and a fault may show only there."""
+        failures = 0
+        while self.best and failures < patience:
+            before = self.best
+            self._retry(before.lead, math.inf)
+            failures = 0 if self.best.cost < before.cost - 1 else failures + 1
+
+    def _retry(self, lead: Lead, astray: float) -> Lead:
+        width = self.rng.choice((2, 4, 8))
+        return self._follow(self.explorer.restart(list(self._part(lead.arcs))), Agenda(width, 0, width, 0.0), astray)
 
     def _part(self, arcs: list[Arc]) -> Iterator[Arc]:
         """The heavier arcs, less some at random, and less all those that enter some states."""
@@ -140,7 +151,7 @@ class Search:
         automaton = minimised(self.explorer.hypothesis.automaton())
         cost = -finished[0] if self.walks else self.problem.bits(automaton)
         if self.best is None or cost < self.best.cost:
-            self.best = Answer(cost, automaton)
+            self.best = Answer(cost, automaton, Lead(finished[0], self.explorer.arcs()))
 
     def _share(self, stage: int, entries: list[Entry], agenda: Agenda) -> None:
         """A stage keeps the same entries in whatever order they come, so the result is that of one process."""
@@ -170,9 +181,9 @@ def _expanded(problem: Problem, walks: bool, stage: int, entries: list[Entry], a
 
 
 def _reach(problem: Problem) -> int:
-    """The most states that the labels could pin down: those that take a third as many bits to write."""
+    """The most states that the labels could pin down: those that take two fifths as many bits to write."""
     free_arcs = max(1, len(problem.strings.symbols) - 1)
     states = 8
-    while 3 * free_arcs * states * math.log2(states) < problem.label_bits:
+    while 2.5 * free_arcs * states * math.log2(states) < problem.label_bits:
         states += 1
     return states
