@@ -12,6 +12,7 @@ from gi_cli.progress import beat
 
 REFUSED: Final = -1e300
 WINDOW: Final = 16
+CROWD: Final = 2048
 SURPRISE: Final = 16.0
 
 
@@ -156,9 +157,9 @@ def best_first(hypothesis: Hypothesis, score: Score, floor: float = 0.0) -> Iter
     """EDSM's order: promote a blue node whose merges all rate below `floor`, or else make the best merge of all.
 
     A refusal must be final, and no rating may exceed the blue node's weight. So blue nodes are rated heaviest first,
-    until the rest are too light to win. It looks at no more than `WINDOW` of them and two for each red node, which
-    with two symbols is all. While a strong merge is at hand, it does not rate again a blue node that would have to
-    double its last rating, and gain `SURPRISE` more, to beat it.
+    until the rest are too light to win. Two short cuts depart from the paper. It looks at `WINDOW` blue nodes and two
+    for each red one, which with two symbols is all, but only at the heaviest of a `CROWD`. And while a strong merge is
+    at hand, it does not rate again a node that would have to double its last rating, and gain `SURPRISE`, to beat it.
     """
     scales = _Scales(hypothesis)
     prospects: dict[int, _Prospects] = {}
@@ -170,7 +171,8 @@ def _best_step(scales: _Scales, score: Score, prospects: dict[int, _Prospects], 
     hypothesis = scales.hypothesis
     best = Decision(0, PROMOTED, REFUSED)
     taken = vec[i32]()
-    while len(taken) < WINDOW + 2 * len(hypothesis.reds):
+    window = i64(1) if len(hypothesis.blues) > CROWD else WINDOW + 2 * len(hypothesis.reds)
+    while len(taken) < window:
         blue = scales.take()
         if blue == 0:
             break

@@ -7,6 +7,7 @@ When the positive strings were drawn by walking the target, how often each arc i
 do. Held-out strings decide whether to use that.
 """
 
+import math
 import random
 from collections import deque
 
@@ -30,6 +31,7 @@ CHEAP_WIDTH = 128  # up to here, a trusted answer is checked by a wider sweep
 MAX_WIDTH = 1 << 17
 FOLDS = 5
 HELD_OUT = 1000  # strings that are enough to choose a score
+TRIAL_NODES = 100_000  # and the most work to spend on further folds
 USELESS_ERROR, TRUSTED_ERROR = 0.4, 0.05
 
 
@@ -76,8 +78,8 @@ def _edsm(problem: Problem, hypothesis: Hypothesis) -> Hypothesis:
 def _share(search: Search) -> float:
     """The bits of the best answer, for each bit of the labels."""
     if search.best is None:
-        return float("inf")
-    return search.problem.bits(search.best.automaton) / max(search.problem.label_bits, 1)
+        return math.inf
+    return search.best.bits / max(search.problem.label_bits, 1)
 
 
 def _widen(search: Search, lead: Lead, widest: int) -> None:
@@ -104,7 +106,7 @@ def _error_if_walks_are_better(problem: Problem, seed: int) -> float | None:
     for fold in range(FOLDS):
         train = problem.select(sorted(row for i, row in enumerate(rows) if i % FOLDS != fold))
         test = problem.select(rows[fold::FOLDS])
-        if len(held) >= HELD_OUT or not train.label_bits:
+        if len(held) >= HELD_OUT or fold * problem.tree.size > TRIAL_NODES or not train.label_bits:
             break
         by_walks = Search(train, walks=True)
         by_walks.sweep(1)
@@ -116,4 +118,5 @@ def _error_if_walks_are_better(problem: Problem, seed: int) -> float | None:
         sum(wrong.count(label) / max(held.count(label), 1) for label in (0, 1)) / 2
         for wrong in (edsm_wrong, walks_wrong)
     )
-    return walks_error if walks_error < min(edsm_error, USELESS_ERROR) else None
+    lucky_error = 0.5 - 1 / math.sqrt(len(held) + 1)  # two standard deviations below a guess
+    return walks_error if walks_error < min(edsm_error, lucky_error, USELESS_ERROR) else None

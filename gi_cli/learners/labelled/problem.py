@@ -1,6 +1,7 @@
 """Labelled strings as the merging learners see them, and the measures of an answer."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import compress
@@ -76,10 +77,22 @@ class Problem:
         """What it takes to write down a minimal automaton, and the labels that it overrules."""
         states: int = automaton.size
         arcs: int = len(automaton.symbol)
-        present = choice_bits(states * len(self.strings.symbols), arcs)
-        targets = arcs * math.log2(states) - math.lgamma(states) / math.log(2)  # the states' names do not matter
+        symbols = len(self.strings.symbols)
+        scattered = choice_bits(states * symbols, arcs) + arcs * math.log2(states)
+        naming = math.lgamma(states) / math.log(2)  # is not needed
         overruled = len(self.mistakes(automaton, self.strings.symbols)) if self.noise else 0
-        return states + present + targets + choice_bits(len(self.labels), overruled)
+        transitions = min(scattered, _bundled_bits(automaton, symbols))
+        return states + transitions - naming + choice_bits(len(self.labels), overruled)
+
+
+def _bundled_bits(automaton: Automaton, symbols: int) -> float:
+    """The transitions, in a code that is short when most symbols lead from a state to the same place, or nowhere."""
+    states: int = automaton.size
+    share = 1 / (states + 1)
+    bundles = [*Counter(zip(automaton.sources(), automaton.target, strict=True)).values()]
+    bundles += [symbols - len(automaton.arcs(state)) for state in range(states)]
+    saved = sum(math.lgamma(share + size) - math.lgamma(share) for size in bundles)
+    return (states * math.lgamma(symbols + 1) - saved) / math.log(2)
 
 
 def conclude(automaton: Automaton, sample: Sample, run: Run, noise: float) -> Dfa:

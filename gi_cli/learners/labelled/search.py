@@ -40,9 +40,10 @@ class Lead(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """A minimal automaton. The lower its `cost`, in bits, the better it is."""
+    """A minimal automaton. The lower its `cost`, the better it is. `bits` is what it takes to write it down."""
 
     cost: float
+    bits: float
     automaton: Automaton
     lead: Lead
 
@@ -138,6 +139,8 @@ class Search:
             if stage == FINISHED or top[0] < peak[0] - astray:
                 explorer.visit(peak[1])
                 return Lead(peak[0], explorer.arcs())
+            if not self.walks and top[0] < agenda.stage(FINISHED).floor - ASTRAY:
+                continue
             if stage % 16 == 0:
                 so_far = f"; the best has {self.best.automaton.size:,} states" if self.best else ""
                 report(f"searching with a beam of {agenda.width:,}{so_far}")
@@ -149,9 +152,10 @@ class Search:
     def _consider(self, finished: Entry) -> None:
         self.explorer.visit(finished[1])
         automaton = minimised(self.explorer.hypothesis.automaton())
-        cost = -finished[0] if self.walks else self.problem.bits(automaton)
+        bits = self.problem.bits(automaton)
+        cost = -finished[0] if self.walks else bits
         if self.best is None or cost < self.best.cost:
-            self.best = Answer(cost, automaton, Lead(finished[0], self.explorer.arcs()))
+            self.best = Answer(cost, bits, automaton, Lead(finished[0], self.explorer.arcs()))
 
     def _share(self, stage: int, entries: list[Entry], agenda: Agenda) -> None:
         """A stage keeps the same entries in whatever order they come, so the result is that of one process."""
