@@ -5,20 +5,25 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
-from os import environ
+from os import cpu_count, environ
 from pathlib import Path
 
 from setuptools import Extension, setup
 
+# Inlining within a module, and floating point that rounds as the interpreter's does.
+FLAGS = ["-fno-semantic-interposition", "-ffp-contract=off"]
+# Each library includes all of mypyc's runtime. Dropping the unused part before it is optimised halves the build.
+TRIMMING = ["-flto", "-flto-partition=one", "-fvisibility=hidden"]
 
-def can_compile() -> bool:
+
+def compiles(*flags: str) -> bool:
     """Whether a C compiler and Python's headers are here. An error in the core itself must still fail the build."""
     compiler = environ.get("CC") or sysconfig.get_config_var("CC")
     if not compiler:
         return False
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "probe.c").write_text("#include <Python.h>\n")
-        command = [*shlex.split(compiler), "-I", sysconfig.get_path("include"), "-c", "probe.c"]
+        Path(folder, "probe.c").write_text("#include <Python.h>\nint main(void) { return 0; }\n")
+        command = [*shlex.split(compiler), *flags, "-I", sysconfig.get_path("include"), "probe.c"]
         try:
             return subprocess.run(command, cwd=folder, capture_output=True).returncode == 0
         except OSError:
@@ -26,7 +31,7 @@ def can_compile() -> bool:
 
 
 def extensions() -> list[Extension]:
-    if not can_compile():
+    if not compiles():
         print("gi: no working C compiler, so the core will run interpreted", file=sys.stderr)
         return []
     from mypyc.build import mypycify
@@ -38,10 +43,11 @@ def extensions() -> list[Extension]:
     with tempfile.TemporaryDirectory() as cache:
         # One library a module: a command loads only what it uses, and an edit recompiles only its own file.
         modules: list[Extension] = mypycify([*flags, f"--cache-dir={cache}", *sources], separate=True, debug_level="0")
+    tuning = FLAGS + TRIMMING * compiles(*TRIMMING)
     for module in modules:
-        # Inlining within a module, and floating point that rounds as the interpreter's does.
-        module.extra_compile_args = [*module.extra_compile_args, "-fno-semantic-interposition", "-ffp-contract=off"]
+        module.extra_compile_args = [*module.extra_compile_args, *tuning]
+        module.extra_link_args = [*module.extra_link_args, *tuning, "-w"]
     return modules
 
 
-setup(ext_modules=extensions())
+setup(ext_modules=extensions(), options={"build_ext": {"parallel": cpu_count()}})

@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from typing import NoReturn
 
 import click
@@ -40,11 +39,11 @@ class Commands(click.Group):
     """Imports a command's module only when it is used."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name in COMMANDS if self.get_command(ctx, name)]
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         module = f"gi_cli.cli.{'import_' if cmd_name == 'import' else cmd_name}"
-        if cmd_name not in COMMANDS or not find_spec(module):
+        if cmd_name not in COMMANDS:
             return None
         command: click.Command = import_module(module).command
         return command

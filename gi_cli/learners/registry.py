@@ -1,25 +1,17 @@
 """Every learner by name, and the one way to run one."""
 
 from collections.abc import Mapping
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 from gi_cli.errors import GiError, Unsuited
+from gi_cli.learners import contextfree, corpus, labelled, lattice, program, queries, regular, stochastic
 from gi_cli.learners.entry import Learner, Option, Run
 from gi_cli.models.base import Model
 from gi_cli.progress import report, time_limit
 from gi_cli.sample import NEGATIVE, POSITIVE, Sample
 
-_FAMILIES = ("regular", "labelled", "stochastic", "contextfree", "queries", "lattice", "program", "corpus")
-
-LEARNERS: dict[str, Learner] = {
-    learner.name: learner
-    for family in _FAMILIES
-    if find_spec(f"gi_cli.learners.{family}")
-    for learner in getattr(import_module(f"gi_cli.learners.{family}"), "LEARNERS", ())
-}
-
+_FAMILIES = (regular, labelled, stochastic, contextfree, queries, lattice, program, corpus)
+LEARNERS = {learner.name: learner for family in _FAMILIES for learner in family.LEARNERS}
 
 # Not a learner of its own: `gi_cli.analysis.ranking.auto` picks one of the others.
 AUTO = Learner(
