@@ -28,7 +28,6 @@ class Concepts:
     """
 
     def __init__(self, table: Crosses, min_support: i32 = 1) -> None:
-        self.by_object = table
         self.by_attribute = table.transposed()
         objects = table.as_strings().first_copies()
         attributes = self.by_attribute.as_strings().first_copies()

@@ -11,7 +11,7 @@ from gi_cli.progress import report, time_limit
 from gi_cli.sample import NEGATIVE, POSITIVE, Sample
 
 _FAMILIES = (regular, labelled, stochastic, contextfree, queries, lattice, program, corpus)
-LEARNERS = {learner.name: learner for family in _FAMILIES for learner in family.LEARNERS}
+LEARNERS: dict[str, Learner] = {learner.name: learner for family in _FAMILIES for learner in family.LEARNERS}
 
 # Not a learner of its own: `gi_cli.analysis.ranking.auto` picks one of the others.
 AUTO = Learner(
