@@ -4,7 +4,7 @@ import random
 import pytest
 
 from gi_cli.core.merging.evidence import MASS, LabelEvidence, WalkEvidence
-from gi_cli.core.merging.greedy import REFUSED, best_first, heaviest_first
+from gi_cli.core.merging.greedy import REFUSED, best_first
 from gi_cli.core.merging.hypothesis import PROMOTED, Hypothesis
 from gi_cli.core.strings import strings_of
 from gi_cli.core.trie import PrefixTree
@@ -49,15 +49,6 @@ def test_a_rating_is_the_change_in_likelihood(score, bits):
                 rating = score.rate(hypothesis, blue, red)
                 hypothesis.decide(blue, red)
                 assert rating == pytest.approx(bits(hypothesis) - before, abs=1e-6)
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_heaviest_first_takes_the_heaviest(seed):
-    hypothesis, shadow = twins(seed, "abcd")
-    for blue, red, _ in heaviest_first(hypothesis, LabelEvidence()):
-        assert blue == shadow.heaviest_blue() == min(shadow.blues, key=lambda node: (-shadow.weight(node), node))
-        assert shadow.decide(blue, red)
-    assert len(shadow.blues) == 0
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -194,3 +194,11 @@ def test_refusals(algo):
         gi_cli.learn(algo, ["a"])
     with pytest.raises(GiError, match="--noise"):
         gi_cli.learn(algo, ["a"], negative=["b"], noise=0.5)
+
+
+def test_heavy_noise_does_not_make_ample_data_look_thin():
+    rng = random.Random(1)
+    labels = {text: text.count("a") % 3 == 0 for text in all_strings("ab", 9)}
+    model = learn("beam", {text: label != (rng.random() < 0.2) for text, label in labels.items()}, noise=0.2)
+    assert accuracy(model, labels) == 1
+    assert model.learned["trusted"]

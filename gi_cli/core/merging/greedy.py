@@ -111,15 +111,6 @@ class _Scales:
             self.put(node)
 
 
-def heaviest_first(hypothesis: Hypothesis, score: Score, first_fit: bool = False) -> Iterator[Decision]:
-    """Always the blue node that most strings reach."""
-    scales = _Scales(hypothesis)
-    while len(hypothesis.blues) > 0:
-        decision = _choice(hypothesis, score, scales.take(), first_fit)
-        scales.decide(decision.blue, decision.red)
-        yield decision
-
-
 @final
 class _Prospects:
     """The red nodes that have not refused one blue node, and the best of them."""

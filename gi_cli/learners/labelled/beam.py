@@ -21,11 +21,11 @@ from gi_cli.models.dfa import Dfa
 from gi_cli.progress import report
 from gi_cli.sample import Sample
 
-# An automaton's bits, as a share of the labels' bits
+# Bounds on `Answer.share`
 TRUSTED = 0.5
 BEYOND_DOUBT = 0.125
 
-PATIENCE = 40
+PATIENCE = 40  # revisions in a row that may fail
 ON_TRACK = 12.0  # bits of merit; a sweep that gets no more has found nothing to revise
 CHEAP_WIDTH = 128  # up to here, a trusted answer is checked by a wider sweep
 MAX_WIDTH = 1 << 17
@@ -42,23 +42,23 @@ def learn(sample: Sample, run: Run, noise: float) -> Dfa:
     by_walks, walk_error = None, None
     with until_time_limit(run):
         lead = by_labels.adopt(_edsm(problem, greedy))
-        if _share(by_labels) > BEYOND_DOUBT:
+        if by_labels.share > BEYOND_DOUBT:
             walk_error = _error_if_walks_are_better(problem, run.seed)
         if walk_error is None:
             _widen(by_labels, lead, MAX_WIDTH)
         else:
             by_walks = Search(problem, walks=True, seed=run.seed)
             by_walks.widen_walks()
-            if walk_error > TRUSTED_ERROR + noise or _share(by_labels) < _share(by_walks):
+            if walk_error > TRUSTED_ERROR + noise or by_labels.share < by_walks.share:
                 _widen(by_labels, lead, CHEAP_WIDTH)
 
-    if by_walks and by_walks.best and _share(by_labels) >= min(TRUSTED, _share(by_walks)):
+    if by_walks and by_walks.best and by_labels.share >= min(TRUSTED, by_walks.share):
         search = by_walks
         thin = walk_error is not None and walk_error > TRUSTED_ERROR + noise
         why = f"in a trial on held-out strings, {walk_error:.0%} of the verdicts were wrong"
     else:
         search = by_labels
-        thin = _share(search) > TRUSTED
+        thin = search.share > TRUSTED
         bits = counted(round(problem.label_bits), "bit")
         why = f"the labels hold {bits}, and an automaton of this size could fit them by chance"
     model = conclude(search.answer() if search.best else greedy.automaton(), sample, run, noise)
@@ -75,26 +75,19 @@ def _edsm(problem: Problem, hypothesis: Hypothesis) -> Hypothesis:
     return hypothesis
 
 
-def _share(search: Search) -> float:
-    """The bits of the best answer, for each bit of the labels."""
-    if search.best is None:
-        return math.inf
-    return search.best.bits / max(search.problem.label_bits, 1)
-
-
 def _widen(search: Search, lead: Lead, widest: int) -> None:
     """Few labels can pin down only a small automaton, and a narrow beam finds that."""
     widest = min(widest, 512 << int(search.problem.label_bits / 64))
     width = 8
     record = ON_TRACK
-    while _share(search) > BEYOND_DOUBT:
-        if lead.merit > (record if _share(search) <= TRUSTED else ON_TRACK):
+    while search.share > BEYOND_DOUBT:
+        if lead.merit > (record if search.share <= TRUSTED else ON_TRACK):
             record = max(record, search.revise(lead, PATIENCE).merit)
-        if width > widest or (width > CHEAP_WIDTH and _share(search) <= TRUSTED):
+        if width > widest or (width > CHEAP_WIDTH and search.share <= TRUSTED):
             break
         lead = search.sweep(width)
         width *= 4
-    search.polish(PATIENCE if _share(search) > BEYOND_DOUBT else 2)
+    search.polish(PATIENCE if search.share > BEYOND_DOUBT else 2)
 
 
 def _error_if_walks_are_better(problem: Problem, seed: int) -> float | None:

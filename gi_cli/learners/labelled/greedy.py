@@ -14,7 +14,7 @@ from gi_cli.core.merging.hypothesis import PROMOTED, Hypothesis
 from gi_cli.errors import counted
 from gi_cli.learners.entry import Run
 from gi_cli.learners.labelled.problem import Problem, conclude
-from gi_cli.learners.merge_steps import follow
+from gi_cli.learners.labelled.steps import follow
 from gi_cli.models.dfa import Dfa
 from gi_cli.sample import Sample
 

@@ -40,8 +40,7 @@ class Problem:
     def of(cls, sample: Sample, noise: float = 0.0) -> "Problem":
         """A repeat tells nothing new, unless labels can be wrong: then each row is a vote."""
         problem = cls(sample.strings, sample.labels, noise)
-        rows, _ = sample.strings.distinct()
-        return problem if noise or len(rows) == len(sample) else problem.select(rows)
+        return problem if noise else problem.distinct
 
     def __reduce__(self) -> tuple[object, tuple[object, ...]]:
         return Problem, (self.strings, self.labels, self.noise)
@@ -68,21 +67,28 @@ class Problem:
         )
 
     @cached_property
+    def distinct(self) -> "Problem":
+        """The first row of each distinct string."""
+        rows, _ = self.strings.distinct()
+        return self if len(rows) == len(self.labels) else self.select(rows)
+
+    @cached_property
     def label_bits(self) -> float:
         """What it takes to write down the labels of the distinct strings, with no automaton."""
-        rows, _ = self.strings.distinct()
-        return choice_bits(len(rows), sum(map(self.labels.__getitem__, rows)))
+        return choice_bits(len(self.distinct.labels), sum(self.distinct.labels))
 
-    def bits(self, automaton: Automaton) -> float:
-        """What it takes to write down a minimal automaton, and the labels that it overrules."""
-        states: int = automaton.size
-        arcs: int = len(automaton.symbol)
-        symbols = len(self.strings.symbols)
-        scattered = choice_bits(states * symbols, arcs) + arcs * math.log2(states)
-        naming = math.lgamma(states) / math.log(2)  # is not needed
+    def overruled_bits(self, automaton: Automaton) -> float:
+        """What it takes to say which labels the automaton contradicts."""
         overruled = len(self.mistakes(automaton, self.strings.symbols)) if self.noise else 0
-        transitions = min(scattered, _bundled_bits(automaton, symbols))
-        return states + transitions - naming + choice_bits(len(self.labels), overruled)
+        return choice_bits(len(self.labels), overruled)
+
+
+def automaton_bits(automaton: Automaton, symbols: int) -> float:
+    """What it takes to write down a minimal automaton, but for the names of its states."""
+    states: int = automaton.size
+    arcs: int = len(automaton.symbol)
+    scattered = choice_bits(states * symbols, arcs) + arcs * math.log2(states)
+    return states + min(scattered, _bundled_bits(automaton, symbols)) - math.lgamma(states) / math.log(2)
 
 
 def _bundled_bits(automaton: Automaton, symbols: int) -> float:

@@ -18,11 +18,11 @@ from gi_cli.core.merging.hypothesis import TAKEN, WEIGHT, Hypothesis
 from gi_cli.core.minimise import minimised
 from gi_cli.errors import TimeLimitError
 from gi_cli.learners.entry import Run
-from gi_cli.learners.labelled.problem import Problem
+from gi_cli.learners.labelled.problem import Problem, automaton_bits
 from gi_cli.progress import beat, report, time_limit
 
 DEFAULT_SECONDS = 60
-PACE = 3.0
+PACE = 3.0  # see `Agenda`
 ASTRAY = 48.0  # a revision is given up when it falls this many bits below its own best
 SHARED_STAGE = 2000  # a stage with this many hypotheses is worth sharing out among processes
 WALKED_STATES = 32  # the bound of the prior when counts rate the merges; they usually outweigh it
@@ -40,10 +40,13 @@ class Lead(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """A minimal automaton. The lower its `cost`, the better it is. `bits` is what it takes to write it down."""
+    """A minimal automaton. The lower its `cost`, the better it is.
+
+    `share` is the bits that it takes to write it down, for each bit of the labels that it explains.
+    """
 
     cost: float
-    bits: float
+    share: float
     automaton: Automaton
     lead: Lead
 
@@ -89,6 +92,10 @@ class Search:
         width = 4
         while (other := self.revise(self.sweep(width), 8)).beats(lead):
             lead, width = other, 4 * width
+
+    @property
+    def share(self) -> float:
+        return self.best.share if self.best else math.inf
 
     def answer(self) -> Automaton:
         """The best so far. Before there is any, the hypothesis in hand, which also fits the sample."""
@@ -145,27 +152,34 @@ class Search:
                 so_far = f"; the best has {self.best.automaton.size:,} states" if self.best else ""
                 report(f"searching with a beam of {agenda.width:,}{so_far}")
             if self.jobs > 1 and len(entries) >= SHARED_STAGE:
-                self._share(stage, entries, agenda)
+                self._spread(stage, entries, agenda)
             else:
                 explorer.expand(stage, entries, agenda)
 
     def _consider(self, finished: Entry) -> None:
         self.explorer.visit(finished[1])
         automaton = minimised(self.explorer.hypothesis.automaton())
-        bits = self.problem.bits(automaton)
-        cost = -finished[0] if self.walks else bits
+        problem = self.problem
+        bits = automaton_bits(automaton, len(problem.strings.symbols))
+        cost = -finished[0] if self.walks else bits + problem.overruled_bits(automaton)
         if self.best is None or cost < self.best.cost:
-            self.best = Answer(cost, bits, automaton, Lead(finished[0], self.explorer.arcs()))
+            explained = problem.label_bits - problem.distinct.overruled_bits(automaton)
+            self.best = Answer(cost, bits / max(explained, 1), automaton, Lead(finished[0], self.explorer.arcs()))
 
-    def _share(self, stage: int, entries: list[Entry], agenda: Agenda) -> None:
+    def _spread(self, stage: int, entries: list[Entry], agenda: Agenda) -> None:
         """A stage keeps the same entries in whatever order they come, so the result is that of one process."""
         from joblib import Parallel, delayed
 
-        parts = max(self.jobs, len(entries) // SHARED_STAGE // self.jobs * self.jobs)
-        shares = (entries[len(entries) * i // parts : len(entries) * (i + 1) // parts] for i in range(parts))
-        tasks = [delayed(_expanded)(self.problem, self.walks, stage, share, agenda.blank()) for share in shares]
-        for filled in Parallel(self.jobs, return_as="generator")(tasks):
-            agenda.absorb(filled)
+        rounds = math.ceil(len(entries) / (self.jobs * SHARED_STAGE))  # short ones, so that the time limit holds
+        size = math.ceil(len(entries) / (self.jobs * rounds))
+        shares = [entries[at : at + size] for at in range(0, len(entries), size)]
+        task = delayed(_expanded)
+        for at in range(0, len(shares), self.jobs):
+            batch = [
+                task(self.problem, self.walks, stage, part, agenda.blank()) for part in shares[at : at + self.jobs]
+            ]
+            for filled in Parallel(self.jobs)(batch):
+                agenda.absorb(filled)
             beat()
 
 
