@@ -6,37 +6,40 @@ import string
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from gi_cli.learners.program.grammar import is_word
+from gi_cli.learners.program.grammar import Kind, is_word
 from gi_cli.learners.program.shrink import bracket_depths
 from gi_cli.learners.program.teacher import Teacher
 from gi_cli.learners.program.tiles import is_operator
 from gi_cli.learners.program.trees import Trees
 from gi_cli.tokens import Word
 
+FEW_REFUSED = 3  # marks; text that refuses more is not quoted text
 _OPERATORS = list(filter(is_operator, string.punctuation))
 
 
 def neighbours(teacher: Teacher, examples: Iterable[str]) -> list[str]:
-    """The examples with one token dropped, added or changed, the likeliest to be valid first.
+    """The examples with one token dropped, added, changed or listed twice, the likeliest to be valid first.
 
     Each edit is made once between any two kinds of token.
     """
     split = sorted(map(teacher.atoms, examples), key=len)
     marks = sorted({atom for atoms in split for atom in atoms if not is_word(atom[0]) and atom != " "})
-    edits: dict[tuple[int, str, str, str, str], str] = {}
+    separators = [" ", *(mark for mark in marks if mark in ",;")]
+    edits: dict[tuple[int, str, str, str], str] = {}
     for atoms in split:
-        for place in range(len(atoms) + 1):
-            left, old, right = atoms[:place], "".join(atoms[place : place + 1]), atoms[place + 1 :]
-            changes = [(0, ""), (1, "a" + old), (1, "1" + old), *((3, mark + old) for mark in marks)]
-            changes += [(2, other) for other in _OPERATORS if old in _OPERATORS]
+        for place, old in enumerate([*atoms, ""]):
+            left, right = atoms[:place], atoms[place + 1 :]
+            before = next((atom for atom in reversed(left) if atom != " "), "")
+            changes: list[tuple[int, list[str]]] = [(0, []), (2, ["a", old]), (2, ["1", old])]
+            changes += [(1, [old, separator, old]) for separator in separators if is_word(old[:1])]
+            changes += [(1, [other]) for other in _OPERATORS if old in _OPERATORS]
+            changes += [(3, [mark, old]) for mark in marks]
             for rank, new in changes:
-                row = filter(None, (*left[-1:], new[:1], new[1:], *right[:1]))
-                if teacher.has_words and any(is_word(a[-1]) and is_word(b[0]) for a, b in pairwise(row)):
-                    continue  # it would run two words together
-                near = [_kind(atom) for atom in ("".join(left[-1:]), old, "".join(right[:1]) * (rank in (0, 2)))]
-                edits.setdefault(
-                    (rank, new.removesuffix(old), near[0], near[1], near[2]), "".join([*left, new, *right])
-                )
+                row = filter(None, (*left[-1:], *new, *right[:1]))
+                if not (teacher.has_words and any(is_word(a[-1]) and is_word(b[0]) for a, b in pairwise(row))):
+                    after = _kind("".join(right[:1])) if rank < 2 else ""
+                    edit = (rank, _kind(before), "".join(map(_kind, [old, *new])), after)
+                    edits.setdefault(edit, "".join([*left, *new, *right]))
     return [text for _, text in sorted(edits.items(), key=lambda edit: edit[0][0]) if text.strip()]
 
 
@@ -73,6 +76,24 @@ def transplants(teacher: Teacher, trees: Trees) -> Iterator[str]:
                 for other in teacher.some(sorted(closed.intersection(grammar.slots[site].fillers) - taken), 2):
                     phrase = trees.variants(other)[0] if grammar.is_token(other) else trees.plain(other)
                     yield trees.spell_in(site, (trees.around(edge, (phrase,)),))
+
+
+def omissions(trees: Trees) -> Iterator[str]:
+    """Each template with one of its inner phrases left out."""
+    grammar = trees.grammar
+    for number, slot in grammar.slots.items():
+        if slot.kind is Kind.PHRASE and number not in grammar.edges(grammar.owners[number]):
+            yield trees.spell_in(number, ())
+
+
+def escapes(trees: Trees) -> Iterator[str]:
+    """Free text with a mark that it refuses: doubled, or before a letter and enough digits for any code."""
+    for number, slot in trees.grammar.slots.items():
+        refused = [mark for mark in string.punctuation if mark not in slot.chars]
+        if slot.kind is Kind.TEXT and len(refused) <= FEW_REFUSED:
+            for mark in refused:
+                endings = [mark, *(letter + "00410041" for letter in string.ascii_lowercase)]
+                yield from (trees.spell_in(number, (mark + ending,)) for ending in endings)
 
 
 def slips(words: Sequence[Word], alphabet: Sequence[str], rng: random.Random) -> Iterator[Word]:

@@ -3,9 +3,9 @@
 import math
 import re
 from collections import Counter
-from itertools import filterfalse, islice
+from itertools import chain, filterfalse, islice
 
-from gi_cli.learners.program.edits import neighbours, slips, splices, transplants
+from gi_cli.learners.program.edits import escapes, neighbours, omissions, slips, splices, transplants
 from gi_cli.learners.program.explain import explained
 from gi_cli.learners.program.grammar import ROOT, Cell, Grammar, Kind
 from gi_cli.learners.program.keywords import without_short_keywords
@@ -77,6 +77,7 @@ class Course:
             spliced = islice(splices(teacher, texts, trees.grammar.literals), 10 * SPLICED)
             teacher.ask_all(islice(filterfalse(trees.accepts, neighbours(teacher, fresh)), EDITED))
             teacher.ask_all(islice(filterfalse(trees.accepts, spliced), SPLICED))
+            teacher.ask_all(filterfalse(trees.accepts, chain(omissions(trees), escapes(trees))))
             moved = list(filterfalse(trees.accepts, transplants(teacher, trees)))
             teacher.ask_all(teacher.some(moved, TRANSPLANTED))
             if not self._follow_hints():
@@ -87,9 +88,10 @@ class Course:
         teacher, learned, failed = self.teacher, 0, 0
         for hint in filter(self._is_hint, sorted(teacher.members, key=len)):
             before, examples = self.hypothesis, dict(teacher.examples)
-            needed = list(filter(before.accepts, examples))
+            needed, refuted = list(filter(before.accepts, examples)), len(teacher.refuted)
             if self._learn_from(hint, HINT_COST) and all(map(self.hypothesis.accepts, needed)):
                 learned += 1
+                failed += len(teacher.refuted) > refuted  # it may lead into an odd corner of the language
             else:
                 teacher.examples, failed = examples, failed + 1
                 self.hypothesis = Repairer(teacher, before).consistent()
