@@ -4,6 +4,7 @@ Both tools call the same parser in their own process, and the time spent inside 
 """
 
 import json
+import math
 import random
 import time
 from itertools import count, islice
@@ -24,15 +25,28 @@ PUBLISHED = {
 }
 GENERATED = ("python_json", "python_toml", "prolog", "assembly")
 SEEDS, TESTS = 20, 1_000
+PATIENCE = 15  # Kedavra is stopped at this many times our own time, except with --full
 
-# Kedavra's own script, with its oracle in process, and stopped before it evaluates its result.
-_KEDAVRA = """import runpy, sys
+# Kedavra's own script, with its oracle in process, up to the point where it has a grammar.
+_KEDAVRA = """import os, runpy, sys, time
 from benchmarks import languages
-folder, parser, seeds = sys.argv[1:]
+folder, parser, seeds, limit = sys.argv[1:]
 sys.path.insert(0, folder)
 import Lexical.Combine, Oracle.Raw
-Oracle.Raw.ExternalOracle.parse = lambda self, text: getattr(languages, parser)(text)
-Lexical.Combine.combineGrammar = lambda *_: sys.exit()
+excluded, queries = time.process_time(), 0
+def stop(finished):
+    print("\\n", time.process_time() - excluded, queries, int(finished), flush=True)
+    os._exit(0)
+def parse(self, text):
+    global excluded, queries
+    began = time.process_time()
+    if began - excluded > float(limit):
+        stop(False)
+    verdict = getattr(languages, parser)(text)
+    excluded, queries = excluded + time.process_time() - began, queries + 1
+    return verdict
+Oracle.Raw.ExternalOracle.parse = parse
+Lexical.Combine.combineGrammar = lambda *_: stop(True)
 sys.argv = ["infer.py", parser, seeds, seeds, "kedavra.log"]
 runpy.run_path(folder + "/infer.py")"""
 
@@ -42,9 +56,9 @@ def run(bench: Bench) -> None:
         if folder := bench.dataset(f"programs/{name}"):
             seeds, tests = (_read(folder / f"{part}.jsonl") for part in ("train", "test"))
             ours = _measure(bench, name, parser, seeds, tests, fewest)
-            if "kedavra" in bench.peers and (bench.full or name == "json"):
-                theirs, queries = _kedavra(bench, parser, seeds)
-                bench.row(f"{name}: own time", ours, "Kedavra", theirs, f"Kedavra asks {queries:,} queries")
+            if "kedavra" in bench.peers:
+                theirs, note = _kedavra(bench, parser, seeds, math.inf if bench.full else PATIENCE * ours.cpu)
+                bench.row(f"{name}: own time", ours, "Kedavra", theirs, note)
     for name in GENERATED:
         texts = (getattr(inputs, name)(random.Random(number)) for number in count())
         valid = list(islice(filter(getattr(languages, name), texts), SEEDS + TESTS))
@@ -78,15 +92,14 @@ def _measure(bench: Bench, name: str, parser: str, seeds: list[str], tests: list
     return Usage(own, own)
 
 
-def _kedavra(bench: Bench, parser: str, seeds: list[str]) -> tuple[Usage, int]:
-    """Its CPU time less its oracle's, and its distinct queries."""
+def _kedavra(bench: Bench, parser: str, seeds: list[str], limit: float) -> tuple[Usage, str]:
+    """Its CPU time less its oracle's and its imports', and how far it got."""
     folder = bench.work / parser
     folder.mkdir()
     for number, seed in enumerate(seeds):
         (folder / str(number)).write_text(seed, encoding="utf-8")
-    usage = bench.python("-c", _KEDAVRA, bench.peers["kedavra"], parser, folder)
-    *_, total, calls = (bench.work / "kedavra.log").read_text().splitlines()
-    counts = json.loads(calls.replace("'", '"'))
-    wall = float(total.split(":")[1])
-    own = min(usage.cpu, wall) * (1 - counts["call_time"] / wall)
-    return Usage(own, own), counts["call"]
+    output = bench.python("-c", _KEDAVRA, bench.peers["kedavra"], parser, folder, limit).out
+    own, queries, finished = map(float, output.split()[-3:])
+    return Usage(
+        own, own
+    ), f"Kedavra {'finished' if finished else 'was stopped, unfinished,'} after {queries:,.0f} queries"
