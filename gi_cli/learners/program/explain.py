@@ -18,7 +18,7 @@ from gi_cli.progress import beat
 MAX_TRIED = 400  # changes that are considered for one example
 MAX_QUERIES = 2_000  # that are spent on them
 RIVALS = 4  # changes of equal cost that are compared
-EVIDENCE = 400  # the latest valid inputs, on which they are compared
+EVIDENCE = 400  # the latest valid inputs, and seeds, on which they are compared
 TIGHT = 1.5  # the price of closing gaps
 
 
@@ -39,7 +39,7 @@ def explained(teacher: Teacher, hypothesis: Hypothesis, example: str, most: floa
     if not rivals[0].complete:
         finer = filled(teacher, rivals[0].hypothesis, hypothesis.grammar, likely=False)
         return finer if finer.accepts(example) else explained(teacher, finer, example, most, reuse)
-    members = [*list(teacher.members)[-EVIDENCE:], *teacher.seeds] if len(rivals) > 1 else []
+    members = [*list(teacher.members)[-EVIDENCE:], *teacher.seeds[:EVIDENCE]] if len(rivals) > 1 else []
     members = [text for text in members if not hypothesis.accepts(text)]
     best = max(rivals, key=lambda rival: (sum(map(rival.hypothesis.accepts, members)), rival.fits))
     return with_precedence(teacher, filled(teacher, best.hypothesis, hypothesis.grammar, likely=False))

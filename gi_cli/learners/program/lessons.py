@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from itertools import chain, filterfalse, islice
+from itertools import chain, count, filterfalse, islice
 
 from gi_cli.learners.program.edits import escapes, neighbours, omissions, slips, splices, transplants
 from gi_cli.learners.program.explain import explained
@@ -18,6 +18,7 @@ from gi_cli.learners.program.teacher import Hypothesis, Teacher
 
 MAX_EXAMPLE = 200  # characters; a seed that will not shrink to this is kept as it stands
 MAX_RELEARNED = 4  # times that one example may be learned, and then lost again in a repair
+MAX_LESSONS = 150  # examples from one seed
 MAX_ROUNDS = 8
 MAX_EXPLORATIONS = 4
 EDITED = 400  # edits of the examples that one exploration asks about
@@ -27,10 +28,10 @@ MAX_HINTS = 12  # valid inputs, other than seeds, that it learns from
 MAX_FAILED_HINTS = 4
 HINT_COST = 4  # the most new literals that one of them may call for
 CLEAN_RUN = 200  # random inputs in a row that must be valid
-GENERATED = 150
+GENERATED = 150  # inputs from the finished rules that each round puts to the oracle
+SLIPS = 150  # and edits of the seeds that the grammar accepts
 MAX_CHECKED = 400  # characters in such an input
 MAX_MISTAKES = 12  # that are looked into in one round
-SLIPS = 150  # edits of the seeds that the grammar accepts, and that are put to the oracle
 
 
 class Course:
@@ -62,8 +63,9 @@ class Course:
     def _cover_seeds(self) -> None:
         """Examples too, in case a repair has lost them."""
         for seed in [*self.teacher.seeds, *self.teacher.examples]:
+            lessons = count(1)
             while seed not in self._hopeless and not self.hypothesis.accepts(seed):
-                if not self._learn_from(seed):
+                if next(lessons) > MAX_LESSONS or not self._learn_from(seed):
                     self._hopeless.add(seed)
 
     def _explore(self) -> None:

@@ -188,7 +188,7 @@ class Repairer:
             return False
         longer = _replaced(tree, path[:-1], len(token.parts) - 1, (*token.parts[-1], word[-1]))
         unrepeated = self._teacher.atoms(trees.spell(tree)).count(word) == 1 or self._fails(trees.rooted(token))
-        if not unrepeated or self._fails(longer):
+        if word in trees.grammar.reserved.get(token.template, ()) or not unrepeated or self._fails(longer):
             return False
         self.hypothesis = reserving(trees, token.template, word)
         return True

@@ -83,7 +83,7 @@ def _merged(rules: Rules, start: str) -> Rules:
 def _share_choices(rules: Rules) -> None:
     """Where one nonterminal has all the choices of another, let it refer to that one. Name other large overlaps."""
     while True:
-        choices = {name: set(bodies) for name, bodies in rules.items() if len(bodies) > 1}
+        choices = {name: set(bodies) for name, bodies in rules.items() if sum(len(body) == 1 for body in bodies) > 1}
         best: tuple[int, str, str] | None = None
         for one, other in combinations(choices, 2):
             common = len(choices[one] & choices[other])
