@@ -13,7 +13,7 @@ from gi_cli.progress import beat
 REFUSED: Final = -1e300
 WINDOW: Final = 16
 CROWD: Final = 2048
-SURPRISE: Final = 16.0
+SURPRISE: Final = 48.0
 
 
 class Score:
