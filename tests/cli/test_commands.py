@@ -108,17 +108,26 @@ def test_an_error_is_short_and_loses_nothing(gi, model, arguments, message):
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
-def test_a_closed_pipe_and_ctrl_c_end_quietly(model):
-    for stop, expected in (
-        (lambda p: p.stdout.close(), (141, b"")),
-        (lambda p: p.send_signal(signal.SIGINT), (130, b"gi: interrupted\n")),
-    ):
-        with subprocess.Popen(
-            [*GI, "generate", model, "--all"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
-        ) as process:
-            assert process.stdout.readline() == b"ac\n"
-            stop(process)
-            assert (process.wait(30), process.stderr.read()) == expected
+@pytest.fixture
+def endless(model):
+    def heed_ctrl_c():  # a test run in the background inherits it ignored
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    command = [*GI, "generate", model, "--all"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c) as process:
+        assert process.stdout.readline() == b"ac\n"
+        yield process
+        process.kill()
+
+
+def test_a_closed_pipe_ends_quietly(endless):
+    endless.stdout.close()
+    assert (endless.wait(30), endless.stderr.read()) == (141, b"")
+
+
+def test_ctrl_c(endless):
+    endless.send_signal(signal.SIGINT)
+    assert (endless.communicate(timeout=30)[1], endless.returncode) == (b"gi: interrupted\n", 130)
 
 
 def test_a_full_disk_on_standard_output(model):
