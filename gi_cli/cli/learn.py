@@ -7,13 +7,11 @@ from gi_cli.api.learning import JOBS, SEED, TIME_LIMIT
 from gi_cli.cli.options import FILE, F, learner_option, reader_options, scheduler_option
 from gi_cli.cli.oracle_options import oracle_arguments, oracle_options
 from gi_cli.cli.output import emit, emit_tables, tell
-from gi_cli.errors import GiError
 from gi_cli.formats import modelfile
 from gi_cli.formats.files import check_output, suffix_of
 from gi_cli.learners.registry import LEARNERS, owners
 
-FORMS = {".dot": "dot", ".gv": "dot", ".txt": "table"}
-PICTURES = (".svg", ".png", ".pdf")
+FORMS = {".txt": "table", ".dot": "dot", ".gv": "dot", ".svg": "picture", ".png": "picture", ".pdf": "picture"}
 
 
 def own_options(command: F) -> F:
@@ -50,8 +48,6 @@ def command(samples: tuple[str, ...], algo: str, output: str | None, to: str | N
     """Learn a model from samples or an oracle."""
     suffix = suffix_of(output or "")
     if output:
-        if suffix in PICTURES and not to:
-            raise GiError(f"{output}: learn writes a model; save it as .yaml, then `gi draw MODEL -o {output}`")
         listed = [
             name for name, takers in owners().items() if next(iter(takers.values())).type in ("strings", "contexts")
         ]
@@ -67,6 +63,8 @@ def command(samples: tuple[str, ...], algo: str, output: str | None, to: str | N
     form = to or FORMS.get(suffix, "yaml")
     if form == "yaml":
         emit(modelfile.chunks(model), output)
+    elif form == "picture":
+        model.draw(output or "")
     elif form == "dot":
         from gi_cli.render.layout import model_picture
 

@@ -14,24 +14,24 @@ from gi_cli.cli.status import status_line
 from gi_cli.core import is_compiled
 from gi_cli.errors import GiError
 
-COMMANDS = (
-    "learn",
-    "accept",
-    "draw",
-    "show",
-    "generate",
-    "compare",
-    "parse",
-    "score",
-    "eval",
-    "table",
-    "adjuncts",
-    "evidence",
-    "rank",
-    "export",
-    "import",
-    "algos",
-)
+COMMANDS = {
+    "learn": "Learn a model from samples or an oracle.",
+    "accept": "Accept or reject strings.",
+    "draw": "Draw a model.",
+    "show": "Print a model as tables.",
+    "generate": "Write members of a model's language.",
+    "compare": "Find a shortest string on which two models differ.",
+    "parse": "Show a string's derivation or path.",
+    "score": "Give strings' probabilities, or find the oddest.",
+    "eval": "Measure a model on held-out strings.",
+    "table": "Print an observation table, with its classes.",
+    "adjuncts": "Ask what is optional and what is repeatable.",
+    "evidence": "Find what each learner must see to generalise.",
+    "rank": "Cross-validate the learners that suit a sample.",
+    "export": "Write a model in another tool's notation.",
+    "import": "Read another tool's file, or a regular expression.",
+    "algos": "List the learners, or describe one.",
+}
 ERROR, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
 
 
@@ -47,6 +47,10 @@ class Commands(click.Group):
             return None
         command: click.Command = import_module(module).command
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> object:
         """Click would turn these two into status 1, which means no."""

@@ -92,7 +92,11 @@ def _column(header: list[str], role: str, where: str, reading: Reading) -> int |
     else:
         cause = f"{'several columns could be' if places else 'no column is named like'} the {role}"
     columns = ", ".join(repr(header[i].strip()[:40]) for i in (places or range(len(header)))[:30])
-    other = "" if given or places or role != "id" else "\nFor a cross table, use --algo lattice."
+    other = (
+        ""
+        if given or places or role != "id"
+        else "\nFor one string a line, use --format text; for a cross table, --algo lattice."
+    )
     raise GiError(f"{where}: {cause}; choose --{role}-column from {columns}{other}")
 
 

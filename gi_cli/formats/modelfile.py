@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -35,10 +36,14 @@ def loads(text: str, name: str = "the model") -> Model:
             from gi_cli.formats.yaml_events import read_yaml
 
             document = read_yaml(text)
-        return _model(document)
+        model = _model(document)
     except Malformed as error:
         line, cause = error.args
         raise GiError(f"{name}:{line}: {cause}") from None
+    if model.tokens.mode == "exact" or unicodedata.is_normalized("NFC", " ".join(model.symbols)):
+        return model
+    composed = unicodedata.normalize("NFC", text)  # as its strings will be
+    return model if composed == text else loads(composed, name)
 
 
 def _model(document: Value) -> Model:

@@ -23,7 +23,7 @@ from gi_cli.tokens import EMPTY, MODES, Text, Tokenizer, as_spans, parse_list, q
 Data = StrPath | Iterable[Text] | Mapping[str, int] | Mapping[tuple[str, ...], int]
 """A file or folder, strings, or strings with their counts."""
 
-SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".conllu": "conllu"}
+SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".conllu": "conllu", ".cxt": "cxt"}
 MODULES = {"pautomac": "abbadingo", "csv": "eventlog"}
 HEAD_LINES = 50
 
@@ -93,6 +93,8 @@ def _read(source: Data, reading: Reading, role: str) -> tuple[str, Rows]:
         if not text or text.isspace():
             raise GiError(f"{name}: is empty; write one sample a line, and {EMPTY} for the empty string")
         chosen = reading.format or _format_of(text, suffix_of(source), reading)
+        if chosen == "cxt":
+            raise GiError(f"{name}: is a cross table, not strings; `gi learn --algo lattice` takes one, alone")
         if chosen not in FORMATS:
             raise GiError(f"--format must be one of {', '.join(FORMATS)}, not {chosen!r}")
         module = import_module(f"gi_cli.formats.{MODULES.get(chosen, chosen)}")
@@ -125,10 +127,12 @@ def _format_of(text: str, suffix: str, reading: Reading) -> str:
     head = head[: HEAD_LINES - 1] if len(head) >= HEAD_LINES else head
     if not head:
         return "text"
-    if suffix == ".tsv" or reading.id_column or reading.event_column:
+    named = reading.id_column or reading.event_column
+    if suffix == ".tsv" or named or re.search("[,;\t|]", head[0]):
         from gi_cli.formats import eventlog
 
-        if eventlog.fits(text, reading) or (suffix != ".tsv" and re.search("[,;\t|]", head[0])):
+        titled = suffix == ".tsv" or named  # only then may the header stand below other rows
+        if eventlog.fits(text if titled else head[0], reading) or (named and re.search("[,;\t|]", head[0])):
             return "csv"
     if suffix == ".tsv" or tsv.fits(head):
         return "tsv"

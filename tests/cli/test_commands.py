@@ -75,6 +75,14 @@ def test_compare(gi, model):
     assert (status, json.loads(out)["equal"], json.loads(out)["witness"]) == (1, False, "abbc")
 
 
+@pytest.mark.parametrize(
+    ("name", "start"), [("m.txt", "state"), ("m.dot", "digraph"), ("m.svg", "<?xml"), ("m", "gi: 1")]
+)
+def test_the_suffix_chooses_what_learn_writes(gi, name, start):
+    gi("learn", SAMPLES / "optional.txt", "-o", name)
+    assert Path(name).read_text().startswith(start)
+
+
 def test_the_summary_warns(gi):
     assert "every string" in gi("learn", "--algo", "0rev", "-", stdin="a\naa\n").err
     assert "accepts 1 of 2 negatives" in gi("learn", "--algo", "0rev", "-", stdin="+ ac\n+ abc\n- abbc\n- c\n").err

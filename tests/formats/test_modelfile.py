@@ -37,6 +37,10 @@ def test_a_hand_written_model_keeps_its_names_until_it_is_saved():
     assert loads(dumps(model)).sizes()["states"] == 2
 
 
+def test_a_model_saved_decomposed_takes_composed_text():
+    assert loads(HEAD + BODY.replace("a: 1", "a\u0303: 1")).accepts("ã")
+
+
 def test_the_empty_language():
     model = loads(HEAD + "start: 0\nfinal: []\ntransitions:\n  0: {a: 0}\n")
     assert "the language is empty" in loads(dumps(model)).describe()

@@ -28,6 +28,7 @@ FILES = {
     "s.jsonl": ('" a\\nb"\n""\n"ε"\n', "exact", [(" a\nb", 1), ("", 1), ("ε", 1)]),
     "l.jsonl": ('["a", "bc"]\n[]\n', "words", [("a bc", 1), ("", 1)]),
     "log.csv": (LOG, "list", [('["a", "b"]', 1), ('["x y"]', 1), ('["z"]', 1)]),
+    "log.txt": ("case\tactivity\n1\ta\n1\tb\n", "words", [("a b", 1)]),
     "ff.csv": ("id,symb:name,type\n1,a,1\n2,b,0\n1,c,1\n", "words", [("a c", 1), ("b", 0)]),
 }
 SAVED = {
@@ -101,6 +102,7 @@ def test_tokens_are_decided_once_over_all_inputs():
         ("a.txt", gzip.compress(b"abc")[:-6], "damaged gzip"),
         ("a.txt", "a\nb\nc\nd\ne\nf g\n", "a.txt:6.*--tokens"),
         ("train.1", "3 2\n1 2 0 1\n0 3 1\n1 1 1\n", "train.1:3: the length is given as 3"),
+        ("t.cxt", "B\n\n1\n1\n\na\nb\nX\n", "cross table"),
         ("m.tsv", "a\tTRUE\nb\tmaybe\n", "m.tsv:2"),
         ("s.jsonl", '"a"\n{"b": 1}\n', "s.jsonl:2"),
         ("s.jsonl", '"\\ud800"\n', "s.jsonl:1"),
