@@ -8,7 +8,7 @@ from gi_cli.api.inputs import ORACLE_KEYWORDS, oracle_for, take
 from gi_cli.api.learning import start_run
 from gi_cli.errors import GiError
 from gi_cli.formats.rows import Reading
-from gi_cli.formats.samples import Data, read_samples, reading_for
+from gi_cli.formats.samples import Data, Several, read_samples, reading_for, sources_in
 from gi_cli.models.base import Model
 from gi_cli.sample import Sample
 
@@ -18,7 +18,7 @@ def evaluate(
     sources: Sequence[Data],
     tell: Callable[[str], None],
     *,
-    negative: Data | None = None,
+    negative: Data | Several | None = None,
     tags: Data | None = None,
     **options: Any,
 ) -> dict[str, Any]:
@@ -27,7 +27,7 @@ def evaluate(
     settings = take(options, ORACLE_KEYWORDS)
     if options:
         raise GiError(f"evaluate has no option {min(options)!r}")
-    sample = read_samples(sources, reading, [] if negative is None else [negative])
+    sample = read_samples(sources, reading, sources_in(negative))
     if model.kind == "classes" or tags is not None:
         scores = _against_tags(model, sample, sources, tags, reading)
     elif "oracle" in settings:

@@ -11,7 +11,7 @@ from gi_cli.errors import GiError, LimitError, Unsuited
 from gi_cli.formats import modelfile
 from gi_cli.formats.files import StrPath, suffix_of
 from gi_cli.formats.rows import Reading
-from gi_cli.formats.samples import Data
+from gi_cli.formats.samples import Data, Several, sources_in
 from gi_cli.learners import registry
 from gi_cli.learners.entry import Learner, Option, Run
 from gi_cli.learners.registry import AUTO
@@ -37,7 +37,7 @@ def learn(
     sources: Sequence[Data],
     tell: Callable[[str], None] | None,
     *,
-    negative: Data | None = None,
+    negative: Data | Several | None = None,
     over: Model | StrPath | None = None,
     steps: StrPath | None = None,
     scheduler: str | None = None,
@@ -61,8 +61,7 @@ def learn(
     reading = reading._replace(tokens=reading.tokens or ("exact" if for_a_parser else learner.tokens))
     hints = [options[option.name] for option in learner.options if option.type == "strings" and option.name in options]
     hints += [[settings["alphabet"]]] if "alphabet" in settings else []
-    negatives = [] if negative is None else [negative]
-    sample = gather(sources, reading, negatives, like=like, hints=hints)
+    sample = gather(sources, reading, sources_in(negative), like=like, hints=hints)
     for option in learner.options:
         if option.name in options:
             options[option.name] = _as_words(option, options[option.name], sample, reading.encoding)

@@ -11,7 +11,7 @@ from gi_cli.api.learning import start_run
 from gi_cli.errors import GiError
 from gi_cli.formats.files import StrPath, name_of, write_file
 from gi_cli.formats.rows import Reading
-from gi_cli.formats.samples import Data
+from gi_cli.formats.samples import Data, Several, sources_in
 from gi_cli.learners.entry import Option
 
 FOLDS = Option("folds", "int", ranking.FOLDS, "Folds of cross-validation.", low=2, high=100)
@@ -20,7 +20,7 @@ FOLDS = Option("folds", "int", ranking.FOLDS, "Folds of cross-validation.", low=
 def rank(
     sources: Sequence[Data],
     *,
-    negative: Data | None = None,
+    negative: Data | Several | None = None,
     scheduler: str | None = None,
     folds: int | None = None,
     report: StrPath | None = None,
@@ -31,7 +31,7 @@ def rank(
     if options:
         raise GiError(f"rank has no option {min(options)!r}")
     FOLDS.check(folds := FOLDS.default if folds is None else folds)
-    sample = gather(sources, reading, [] if negative is None else [negative])
+    sample = gather(sources, reading, sources_in(negative))
     with open_pool(run.jobs, scheduler) as pool:
         seconds = run.time_limit or ranking.SECONDS
         ranked = ranking.rank(sample, pool, seed=run.seed, seconds=seconds, folds=folds, keep=bool(report))

@@ -4,7 +4,7 @@ import click
 
 import gi_cli
 from gi_cli.api.learning import JOBS, SEED
-from gi_cli.cli.options import FILE, json_option, learner_option, model_argument, reader_options
+from gi_cli.cli.options import FILE, json_option, learner_option, model_argument, negative_option, reader_options
 from gi_cli.cli.oracle_options import oracle_arguments, oracle_options
 from gi_cli.cli.output import emit_json, emit_tables, tell
 from gi_cli.models.views import Table
@@ -13,7 +13,7 @@ from gi_cli.models.views import Table
 @click.command()
 @model_argument
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=FILE)
-@click.option("--negative", type=FILE, help="Strings that are not in the language.")
+@negative_option
 @click.option("--tags", type=FILE, help="Word classes: the gold tag of each word of FILE.")
 @reader_options
 @oracle_options

@@ -4,7 +4,7 @@ import click
 
 import gi_cli
 from gi_cli.api.learning import JOBS, SEED, TIME_LIMIT
-from gi_cli.cli.options import FILE, F, learner_option, reader_options, scheduler_option
+from gi_cli.cli.options import FILE, F, learner_option, negative_option, reader_options, scheduler_option
 from gi_cli.cli.oracle_options import oracle_arguments, oracle_options
 from gi_cli.cli.output import emit, emit_tables, tell
 from gi_cli.formats import modelfile
@@ -34,7 +34,7 @@ def own_options(command: F) -> F:
 )
 @click.option("-o", "--output", type=FILE, help="Write here, not to standard output.")
 @click.option("--to", type=click.Choice(["yaml", "table", "dot"]), help="[default: by the suffix of -o, or yaml]")
-@click.option("--negative", type=FILE, help="Strings that are not in the language.")
+@negative_option
 @click.option("--over", type=FILE, metavar="CLASSES", help="Learn over these word classes instead of words.")
 @click.option("--steps", type=click.Path(), metavar="FOLDER", help="Write each merge and its reason here.")
 @learner_option(SEED)
@@ -56,7 +56,9 @@ def command(samples: tuple[str, ...], algo: str, output: str | None, to: str | N
             options["oracle_cache"],
             (options["oracle_py"] or "").rpartition(":")[0],
         ]
-        check_output(output, [*samples, *oracle_files, *(options[name] for name in ("negative", "over", *listed))])
+        check_output(
+            output, [*samples, *oracle_files, *options["negative"], *(options[name] for name in ("over", *listed))]
+        )
     options |= oracle_arguments(options)
     lines: list[str] = []
     model = gi_cli.learn(algo, *samples, tell=lines.append, **options)

@@ -33,6 +33,18 @@ def _stacked(*options: Callable[[F], F]) -> Callable[[F], F]:
     return decorate
 
 
+def negative_option(command: F) -> F:
+    from gi_cli.formats.samples import Several
+
+    return click.option(
+        "--negative",
+        type=FILE,
+        multiple=True,
+        callback=lambda context, option, paths: Several(paths),
+        help="Strings that are not in the language; may be repeated.",
+    )(command)
+
+
 def reader_options(command: F) -> F:
     """The command gets them as keywords; `reading_from` collects them."""
     return _stacked(

@@ -23,9 +23,18 @@ from gi_cli.tokens import EMPTY, MODES, Text, Tokenizer, as_spans, parse_list, q
 Data = StrPath | Iterable[Text] | Mapping[str, int] | Mapping[tuple[str, ...], int]
 """A file or folder, strings, or strings with their counts."""
 
+
+class Several(tuple[Data, ...]):
+    """More than one source, where a plain sequence would be taken for strings."""
+
+
 SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".conllu": "conllu", ".cxt": "cxt"}
 MODULES = {"pautomac": "abbadingo", "csv": "eventlog"}
 HEAD_LINES = 50
+
+
+def sources_in(data: Data | Several | None) -> Sequence[Data]:
+    return () if data is None else data if isinstance(data, Several) else [data]
 
 
 def reading_for(model: Model, reading: Reading) -> Reading:

@@ -83,6 +83,14 @@ def test_the_suffix_chooses_what_learn_writes(gi, name, start):
     assert Path(name).read_text().startswith(start)
 
 
+def test_every_negative_file_counts(gi, model):
+    Path("one.txt").write_text("a\n")
+    assert (
+        "2 negative"
+        in gi("learn", "--algo", "rpni", "s.txt", "--negative", "one.txt", "--negative", "-", stdin="b\n").err
+    )
+
+
 def test_the_summary_warns(gi):
     assert "every string" in gi("learn", "--algo", "0rev", "-", stdin="a\naa\n").err
     assert "accepts 1 of 2 negatives" in gi("learn", "--algo", "0rev", "-", stdin="+ ac\n+ abc\n- abbc\n- c\n").err

@@ -73,7 +73,7 @@ def _in_parallel(tasks: Sequence[Task]) -> list[Outcome]:
     outcomes: dict[int, Outcome] = {}
 
     def survives(numbers: list[int]) -> bool:
-        work = Parallel(return_as="generator_unordered", batch_size=1, pre_dispatch="all")
+        work = Parallel(return_as="generator_unordered", batch_size=1, pre_dispatch="n_jobs")
         try:
             for number, outcome in work(delayed(partial(_numbered, number, tasks[number]))() for number in numbers):
                 outcomes[number] = outcome
