@@ -8,7 +8,7 @@ from itertools import islice
 from gi_cli.core.expansion import shortest_yield
 from gi_cli.core.grammar import BinaryForm, Grammar
 from gi_cli.core.lengths import ENDLESS, Lengths
-from gi_cli.errors import counted
+from gi_cli.errors import LimitError, counted
 from gi_cli.models.cfg_file import Numbered
 from gi_cli.models.rules import ARROW, Nonterminal, notation
 from gi_cli.models.views import Edge, Graph, Node, Table, Tree
@@ -22,6 +22,7 @@ CANDIDATES = 1_000  # rules, or places, among which a nonterminal's shortest exa
 BOX_LINES = 10
 BOX_WIDTH = 60
 EDGES_PER_NODE = 2
+MAX_TREE_NODES, NODES_A_SYMBOL = 1_000_000, 100
 GAP = "□"
 AMBIGUOUS = "the string has other parses too"
 
@@ -69,6 +70,19 @@ class TreeBuilder:
             children += rest[0] if rest else []
             done.append(self._node(form.grammar.head[step], children))
         return done[0][0]
+
+
+def check_size(tree: Tree, word: Word) -> Tree:
+    """Parts that derive ε are shared, so a tree that is small in memory can be exponentially large in print."""
+    limit = MAX_TREE_NODES + NODES_A_SYMBOL * len(word)
+    nodes = [tree]
+    for node in nodes:
+        nodes += node.children
+        if len(nodes) > limit:
+            raise LimitError(
+                f"the string is in the language, but its tree has more than {limit:,} nodes; `gi accept` needs no tree"
+            )
+    return tree
 
 
 def _right_side(numbered: Numbered, rule: int) -> str:

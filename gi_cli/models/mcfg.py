@@ -127,15 +127,15 @@ class Mcfg(Model):
             label = self._parser.names[chart.nonterminal(goal)] + self._shown(strings)
             trees[goal] = Tree(label, tuple(trees[subgoal] for subgoal in chart.subgoals(goal)))
         ambiguous = any(chart.proofs(goal) > 1 for goal in trees)
-        return Derivation(True, tree=trees[root], note=cfg_views.AMBIGUOUS * ambiguous)
+        return Derivation(True, tree=cfg_views.check_size(trees[root], word), note=cfg_views.AMBIGUOUS * ambiguous)
 
     # The language
 
-    def members(self, max_length: int | None = None) -> Iterator[Word]:
+    def members(self, max_length: int | None = None, max_listed: int = MAX_LISTED) -> Iterator[Word]:
         skeleton = self._skeleton
         if lengths := skeleton.lengths:
             last = lengths.longest[0] if max_length is None else min(max_length, lengths.longest[0])
-            tuples = _Tuples(skeleton, lengths)
+            tuples = _Tuples(skeleton, lengths, max_listed)
             for length in range(lengths.shortest[0], last + 1):
                 yield from sorted(word for (word,) in tuples.sentences(length))
 
@@ -199,9 +199,10 @@ class _Generator(cfg_strings.Generator):
 class _Tuples:
     """Each nonterminal's tuples by total length, as far as sentences of the lengths asked for so far can use them."""
 
-    def __init__(self, skeleton: Skeleton, lengths: Lengths) -> None:
+    def __init__(self, skeleton: Skeleton, lengths: Lengths, limit: int) -> None:
         self.skeleton = skeleton
         self.lengths = lengths
+        self.limit = limit
         self.known: list[dict[int, set[Tuple]]] = [{} for _ in skeleton.names]
         self.work = 0
 
@@ -228,8 +229,8 @@ class _Tuples:
             ]
         options = [sets for rest, sets in choices if rest == 0]
         self.work += sum(math.prod(map(len, sets)) for sets in options) * (1 + length // 50)
-        if self.work > MAX_LISTED:
-            raise LimitError(f"listing members builds at most {MAX_LISTED:,} tuples; use --max-length {total - 1}")
+        if self.work > self.limit:
+            raise LimitError(f"listing members builds at most {self.limit:,} tuples; use --max-length {total - 1}")
         new = {rule.apply(values) for sets in options for values in product(*sets)} - self.known[head].get(
             length, set()
         )

@@ -4,7 +4,9 @@ from random import Random
 import pytest
 
 import gi_cli
+from gi_cli.errors import LimitError
 from gi_cli.formats.modelfile import dumps, loads
+from gi_cli.learners.contextfree import multiple
 from gi_cli.models.mcfg import Mcfg
 from gi_cli.models.mcfg_rules import Rule, Variable
 from gi_cli.tokens import Tokenizer
@@ -65,3 +67,9 @@ def test_three_counts_are_kept_equal():
 
 def test_a_small_finite_language_is_listed():
     assert [rule.text() for rule in gi_cli.learn("mcfg", ["aaaaaa"]).rules] == ['S("a" "a" "a" "a" "a" "a")']
+
+
+def test_too_many_rules_are_refused(monkeypatch):
+    monkeypatch.setattr(multiple, "MAX_RULES", 10)
+    with pytest.raises(LimitError, match="more than 10 rules"):
+        gi_cli.learn("mcfg", ["abc", "aabbcc"])

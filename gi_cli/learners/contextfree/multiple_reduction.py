@@ -13,6 +13,7 @@ from gi_cli.progress import beat, report
 from gi_cli.tokens import Tokenizer
 
 MAX_MOVES = 300_000_000  # of the parser, spent on finding derivable rules
+MAX_LISTED = 500_000  # tuples, built in trying to write the language as a list
 
 
 def reduced(rules: list[Rule], start: str, run: Run) -> list[Rule]:
@@ -39,12 +40,11 @@ def reduced(rules: list[Rule], start: str, run: Run) -> list[Rule]:
 
 def _as_list(rules: list[Rule], start: str) -> list[Rule]:
     """A rule for each sentence, if that is far fewer: overlapping analyses can take hundreds of rules to give one."""
-    grammar = Mcfg(rules, start, Tokenizer())
     lengths = Skeleton(rules, start).lengths
     if lengths is None or lengths.longest[0] == ENDLESS:
         return []
     try:
-        sentences = list(islice(grammar.members(), len(rules) // 2 + 1))
+        sentences = list(islice(Mcfg(rules, start, Tokenizer()).members(None, MAX_LISTED), len(rules) // 2 + 1))
     except TimeLimitError:
         raise
     except LimitError:
