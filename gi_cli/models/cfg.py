@@ -14,13 +14,12 @@ from gi_cli.errors import GiError, counted
 from gi_cli.models import cfg_strings, cfg_views
 from gi_cli.models.base import PICTURE_NODES, Comparison, Model
 from gi_cli.models.cfg_file import Numbered, Numbering, read_rules, rule_lines
+from gi_cli.models.faults import unexpected
 from gi_cli.models.fields import Name, Verbatim
 from gi_cli.models.rules import Body, Item, Nonterminal, SymbolSet, notation
 from gi_cli.models.views import Derivation, Graph, Table, Tree
 from gi_cli.progress import beat
 from gi_cli.tokens import Tokenizer, Word, quoted
-
-EXPECTED_SHOWN = 6
 
 
 class Cfg(Model):
@@ -150,15 +149,10 @@ class Cfg(Model):
         if not self._useful.grammar.rules:
             return "the language is empty"
         chart = self._parser.chart(word)
-        expected = [notation(self.numbered.terminals[number]) for number in self._parser.expected(chart)]
-        if len(expected) > EXPECTED_SHOWN:
-            expected[EXPECTED_SHOWN - 1 :] = [f"{len(expected) - EXPECTED_SHOWN + 1:,} others"]
-        if chart.accepted or (chart.position == 0 and self.member(())):
-            expected.append("the end")
-        choices = " or ".join(filter(None, [", ".join(expected[:-1]), expected[-1]]))
-        if chart.position == len(word):
-            return f"ends too early; expected {choices}"
-        return f"symbol {chart.position + 1}, {quoted(word[chart.position])}, cannot come here; expected {choices}"
+        expected = self._parser.expected(chart)
+        options = (notation(self.numbered.terminals[number]) for number in expected)
+        may_end = chart.accepted or (chart.position == 0 and self.member(()))
+        return unexpected(word, chart.position, "the grammar", options, len(expected), may_end)
 
     def tree(self, word: Word) -> Tree | None:
         """One parse, or None. Its leaves are labelled as symbols are shown, and with ε under an empty rule."""
@@ -171,7 +165,7 @@ class Cfg(Model):
         builder = cfg_views.TreeBuilder(self._binary, self.numbered.names)
         tree = builder.tree(chart.derivation(), word) if word else builder.empty(0)[0]
         ambiguous = chart.ambiguous or builder.ambiguous
-        return Derivation(True, tree=tree, note=cfg_views.AMBIGUOUS * ambiguous)
+        return Derivation(True, tree=cfg_views.check_size(tree, word), note=cfg_views.AMBIGUOUS * ambiguous)
 
     # The language
 

@@ -104,6 +104,14 @@ def test_an_exponential_shortest_string_is_refused():
 
 
 @pytest.mark.quick
+def test_an_exponential_tree_is_refused():
+    doubling = "".join(f"  A{i} -> A{i + 1} A{i + 1}\n" for i in range(60))
+    cfg = loads(f'gi: 1\nkind: cfg\nstart: S\nrules: |\n  S -> "a" A0\n{doubling}  A60 -> ε\n')
+    assert cfg.accepts("a")
+    with pytest.raises(LimitError, match="is in the language, but its tree"):
+        cfg.tree(("a",))
+
+
 def test_an_empty_language():
     cfg = grammar(S="aSbS")
     assert cfg.describe().endswith("the language is empty")
@@ -129,9 +137,9 @@ def test_origins_in_several_blocks():
 
 def test_reasons_say_where_and_what_was_expected():
     cfg = grammar(S="aSb|c")
-    assert cfg.reason(tuple("ab")) == 'symbol 2, "b", cannot come here; expected "a" or "c"'
-    assert cfg.reason(tuple("ac")) == 'ends too early; expected "b"'
-    assert cfg.reason(tuple("cc")) == 'symbol 2, "c", cannot come here; expected the end'
+    assert cfg.reason(tuple("ab")) == 'symbol 2 is "b", but the grammar expects "a" or "c"'
+    assert cfg.reason(tuple("ac")) == 'it ends too soon: the grammar expects "b"'
+    assert cfg.reason(tuple("cc")) == 'symbol 2 is "c", but the grammar expects the end'
     assert cfg.reason(tuple("ax")) == 'symbol 2, "x", was never seen'
 
 
