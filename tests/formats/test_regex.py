@@ -102,3 +102,10 @@ def test_deep_nesting_is_refused_before_re_would_overflow():
     re.compile(regex.write(regex.read("(?:a(?:b" * 75 + ")?)?" * 75, CHARS)))
     with pytest.raises(LimitError, match="nest"):
         regex.write(gi_cli.learn("finite", [PRIMES[:end] for end in range(500)]))
+
+
+def test_trying_a_part_first_changes_nothing(monkeypatch):
+    model = regex.read(f"(?:{PRIMES[:200]}|a+b)*", CHARS)
+    pattern = regex.write(model)
+    monkeypatch.setattr(writer, "TRIAL_STATES", 1)
+    assert regex.write(model) == pattern

@@ -12,11 +12,13 @@ from typing import NamedTuple
 
 from gi_cli.errors import LimitError
 from gi_cli.models.base import Model
+from gi_cli.models.dfa import Dfa
 from gi_cli.progress import beat
 from gi_cli.tokens import Tokenizer
 
 MAX_LENGTH = 1_000_000  # characters
 MAX_DEPTH = 200  # nested groups: `re` parses them by recursion
+TRIAL_STATES = 1_000
 NOTHING = "(?!)"
 
 
@@ -44,10 +46,13 @@ class Label:
 
 def write(model: Model) -> str:
     """A pattern for `re.fullmatch`, over the text that `model.tokens` joins."""
-    graph = _Graph()
-    start, end = graph.add_automaton(model)
-    graph.eliminate(range(start))
-    label = graph.after[start].get(end)
+    dfa = model.to_dfa()
+    states = dfa.automaton.size
+    if (
+        states // 8 > TRIAL_STATES
+    ):  # a part needs no more text than the whole, and a tangled one reaches the limit sooner
+        _paths(dfa, states // 8)
+    label = _paths(dfa, states)
     if label is None:
         return NOTHING
     factors = _sequence(label.alternatives)
@@ -56,31 +61,39 @@ def write(model: Model) -> str:
     return _text(factors) or "(?:)"
 
 
+def _paths(dfa: Dfa, states: int) -> Label | None:
+    """The accepting paths that keep to the first `states` states."""
+    graph = _Graph()
+    start, end = graph.add_automaton(dfa, states)
+    graph.eliminate(range(start))
+    return graph.after[start].get(end)
+
+
 class _Graph:
     def __init__(self) -> None:
         self.after: dict[int, dict[int, Label]] = {}
         self.before: dict[int, dict[int, Label]] = {}
         self.size = 0
 
-    def add_automaton(self, model: Model) -> tuple[int, int]:
+    def add_automaton(self, dfa: Dfa, states: int) -> tuple[int, int]:
         """Gives a new start and a new end, which are numbered after the other states."""
-        dfa = model.to_dfa()
         automaton = dfa.automaton
         opening, separator, closing = map(_literal, _punctuation(dfa.tokens))
         symbols = [_literal(_spelling(symbol, dfa.tokens)) for symbol in dfa.symbols]
         # Where symbols are separated, a copy of the initial state reads the first one, with no separator.
-        initial, start, end = automaton.size if separator else 0, automaton.size + 1, automaton.size + 2
+        initial, start, end = states if separator else 0, states + 1, states + 2
         for state in range(end + 1):
             self.after[state], self.before[state] = {}, {}
         self.add(start, initial, opening)
-        for state in range(automaton.size + bool(separator)):
+        for state in range(states + bool(separator)):
             beat()
             original, lead = (0, ()) if state == initial and separator else (state, separator)
             if automaton.final[original]:
                 self.add(state, end, closing)
             arcs: dict[int, list[Sequence]] = {}
             for arc in range(int(automaton.first[original]), int(automaton.first[original + 1])):
-                arcs.setdefault(automaton.target[arc], []).append(symbols[automaton.symbol[arc]])
+                if automaton.target[arc] < states:
+                    arcs.setdefault(automaton.target[arc], []).append(symbols[automaton.symbol[arc]])
             for target, alternatives in arcs.items():
                 self.add(state, target, lead + _sequence(alternatives))
         return start, end
