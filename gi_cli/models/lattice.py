@@ -6,7 +6,6 @@ A model holds only its table. The concepts follow from that, faster than they co
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import zip_longest
 from typing import Any, ClassVar, NamedTuple, NoReturn
 
 from gi_cli.core.concepts import Concepts
@@ -189,14 +188,20 @@ class Lattice(Model):
         return lattice
 
     def _check_diagram(self, written: Value) -> None:
+        """Concepts of one size may be in any order: from the top down, each is known by its covers and its labels."""
         expected = self._diagram().replace("\n  ", "\n")[2:]
-        if written.text() != expected:
-            pairs = zip_longest(written.text().rstrip().split("\n"), expected.rstrip().split("\n"), fillvalue="")
-            for line, (given, right) in enumerate(pairs, written.line + 1):
-                if given.rstrip() != right:
-                    raise Malformed(
-                        line, "this concept does not follow from the table; after an edit, delete `concepts`"
-                    )
+        if written.text() == expected:
+            return
+        wrong = "this concept does not follow from the table; after an edit, delete `concepts`"
+        unmatched = {(frozenset(above), labels): name for name, above, labels in _diagram_lines(expected)}
+        ours: dict[str, str | None] = {}
+        for place, (name, above, labels) in reversed(list(enumerate(_diagram_lines(written.text()), 1))):
+            beat()
+            ours[name] = unmatched.pop((frozenset(ours.get(upper) or "" for upper in above), labels), None)
+            if ours[name] is None:
+                raise Malformed(written.line + place, wrong)
+        if unmatched:
+            raise written.error("some concepts of the table are missing; after an edit, delete `concepts`")
 
     # A table has no language
 
@@ -292,6 +297,14 @@ class Lattice(Model):
 
     def graph(self, max_nodes: int = PICTURE_NODES) -> Graph:
         return hasse_diagram(self._concepts, *self._labels, self.nouns, self._language_concept(), max_nodes)
+
+
+def _diagram_lines(text: str) -> Iterator[tuple[str, list[str], str]]:
+    """Each concept's number, its upper covers and its labels, as written."""
+    for line in text.rstrip().split("\n"):
+        numbers, _, labels = line.partition("|")
+        name, _, above = numbers.partition(":")
+        yield name.strip(), above.split(), labels.strip()
 
 
 def _read_table(document: Value, tokens: Tokenizer) -> Lattice:

@@ -198,3 +198,14 @@ def test_the_api_names_what_it_cannot_find():
         lattice.meet(0, 2)
     with pytest.raises(GiError, match="no object 'm'"):
         lattice.concept_of("m")
+
+
+def test_a_file_may_number_concepts_of_one_size_in_any_order():
+    table = TABLE + "objects: {g: [m], h: [n]}\nconcepts: |\n"
+    g, h = '| objects "g" | attributes "m"', '| objects "h" | attributes "n"'
+    for first, second in ((g, h), (h, g)):
+        assert len(loads(f"{table}  0: 1 2\n  1: 3 {first}\n  2: 3 {second}\n  3:\n").concepts) == 4
+    with pytest.raises(GiError, match="5: this concept does not follow"):
+        loads(f"{table}  0: 1\n  1: 3 {g}\n  2: 3 {h}\n  3:\n")
+    with pytest.raises(GiError, match="some concepts of the table are missing"):
+        loads(f"{table}  1: 3 {g}\n  2: 3 {h}\n  3:\n")
