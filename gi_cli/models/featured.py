@@ -173,6 +173,8 @@ class FeatureGrammar(Model):
                 if sparse != parser.sparse:
                     levels = []
             yield from sorted(self._sentences(levels[length]))
+            if parser.sparse and not any(levels[length // 2 + 1 :]):  # a longer string would have a part among these
+                return
             if (length <= USUAL_LENGTH or length.bit_count() == 1) and not self._is_sentence(self._beyond(levels)):
                 return
 

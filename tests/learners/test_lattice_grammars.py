@@ -143,3 +143,15 @@ def test_limits_give_the_best_grammar_so_far(algorithm, monkeypatch):
 def test_refusals(algorithm, data, options, message):
     with pytest.raises(GiError, match=message):
         gi_cli.learn(algorithm, data, oracle=languages.dyck, **options)
+
+
+@BOTH
+def test_the_search_stops_at_a_default_number_of_queries(algorithm, monkeypatch):
+    monkeypatch.setattr(search, "DEFAULT_QUERIES", 50)
+    assert gi_cli.learn(algorithm, ["ab", "aabb"], oracle=languages.dyck).learned["queries"] == 2 + 50
+
+
+@BOTH
+def test_listing_a_finite_language_ends(algorithm):
+    sample = ["abc", "dbc", "efg", "hijk", "alm"]
+    assert set(map("".join, gi_cli.learn(algorithm, sample, oracle=sample.__contains__).members())) == set(sample)

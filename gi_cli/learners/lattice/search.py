@@ -24,6 +24,7 @@ from gi_cli.tokens import EMPTY_SPELLINGS, Word
 Grammar = TypeVar("Grammar", bound=FeatureGrammar)
 
 MAX_CELLS = 10_000_000  # of the table that a grammar is written from
+DEFAULT_QUERIES = 2_000_000
 MAX_SENTENCE = 100
 MAX_REPAIRS = 2_000
 SHORT_PARTS = 60  # each of the shortest substrings is tested in each of the shortest contexts
@@ -137,6 +138,7 @@ class Search(ABC, Generic[Grammar]):
             return _sentences(grammar, grammar.members(reach, OWN_BUILT), reach, rng)
 
         self.oracle.expired = run.expired
+        self.oracle.limit_by_default(DEFAULT_QUERIES)
         grammar = self.written()
         try:
             with time_limit(None if run.time_limit is None else run.remaining()):
