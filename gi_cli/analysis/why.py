@@ -11,9 +11,10 @@ from gi_cli.learners.contextfree.limits import short_rows
 from gi_cli.learners.entry import Run
 from gi_cli.learners.registry import check_options, find
 from gi_cli.models.base import Model
+from gi_cli.models.classed import Classed
 from gi_cli.models.views import Table
 from gi_cli.sample import Sample
-from gi_cli.tokens import Word, quoted
+from gi_cli.tokens import Tokenizer, Word, quoted
 
 CHAINS_SHOWN = 12
 CONTEXTS_SHOWN = 5
@@ -21,9 +22,11 @@ CONTEXTS_SHOWN = 5
 
 def why(model: Model, sample: Sample, one: Word, other: Word) -> tuple[bool, list[Table]]:
     """Whether the strings are in one class, and the chain that shows it. The model's learner is run on `sample`."""
+    if isinstance(model, Classed):  # its learner saw classes
+        sample, one, other = model.classes.rewrite(sample), model.classes.classify(one), model.classes.classify(other)
     congruence = _congruence(model, sample.positives)
-    chains = Chains(congruence, model.tokens)
-    u, v = (_substring(congruence, word, model) for word in (one, other))
+    chains = Chains(congruence, sample.tokens)
+    u, v = (_substring(congruence, word, sample.tokens) for word in (one, other))
     both = f"{chains.text(u)} and {chains.text(v)}"
     if congruence.sets.find(u) != congruence.sets.find(v):
         number = congruence.substrings.number
@@ -63,11 +66,11 @@ def _congruence(model: Model, sample: Sample) -> Congruence:
     return substitutable.congruence(sample, settings.get("k", 0), settings.get("l", 0))
 
 
-def _substring(congruence: Congruence, word: Word, model: Model) -> int:
+def _substring(congruence: Congruence, word: Word, tokens: Tokenizer) -> int:
     if not word:
         raise GiError("the empty string is in no class; --why takes two non-empty strings")
     numbers = {symbol: number for number, symbol in enumerate(congruence.substrings.sentences.symbols)}
     substring = congruence.substrings.find(vec[i32]([numbers.get(symbol, -1) for symbol in word]))
     if substring < 0:
-        raise GiError(f"{quoted(model.tokens.show(word))} occurs nowhere in the sample, so it has no context to share")
+        raise GiError(f"{quoted(tokens.show(word))} occurs nowhere in the sample, so it has no context to share")
     return substring

@@ -53,3 +53,13 @@ def test_questions_with_no_answer():
         explain(["ab"], "a", "")
     with pytest.raises(GiError, match="subst, klsubst and nts"):
         explain(["ab"], "a", "b", "0rev")
+
+
+def test_a_model_over_classes_is_explained_by_classes(gi, tmp_path):
+    (tmp_path / "c.yaml").write_text(
+        "gi: 1\nkind: classes\ntokens: words\nclasses: {D: [a, the], N: [cat], P: [he], V: [is]}"
+    )
+    (tmp_path / "s.txt").write_text("the cat is\nhe is\n")
+    gi("learn", "--algo", "subst", "--over", "c.yaml", "s.txt", "-o", "m.yaml")
+    status, out, _ = gi("show", "m.yaml", "--why", "a cat", "he", "--in", "s.txt")
+    assert status == 0 and '"D N" and "P" are interchangeable' in out
