@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from gi_cli.cli.options import FILE, json_option, reader_options, reading_from
+from gi_cli.cli.options import FILE, json_option, negative_option, reader_options, reading_from
 from gi_cli.cli.oracle_options import oracle_arguments, oracle_options
 from gi_cli.cli.output import emit_json, emit_tables, tell
 from gi_cli.errors import GiError, counted
@@ -15,7 +15,7 @@ from gi_cli.errors import GiError, counted
 @click.option("--suffixes", type=FILE, metavar="FILE", help="Its columns.")
 @click.option("--strings", type=FILE, metavar="FILE", help="The rows of a substring-by-context table.")
 @click.option("--contexts", type=FILE, metavar="FILE", help="Its columns: one JSON pair of strings a line.")
-@click.option("--negative", type=FILE, metavar="FILE", help="Strings that are not in the language.")
+@negative_option
 @click.option("--max-length", type=click.IntRange(0), metavar="N", help="The longest row to take from the sample.")
 @click.option(
     "--top",
@@ -36,7 +36,7 @@ def command(
     suffixes: str | None,
     strings: str | None,
     contexts: str | None,
-    negative: str | None,
+    negative: tuple[str, ...],
     as_json: bool,
     jobs: int,
     **options: Any,
@@ -55,7 +55,7 @@ def command(
     settings, reading = oracle_arguments(options), reading_from(options)
     hints: list[Data] = [path for path in (prefixes, suffixes, strings) if path]
     hints += [[settings["alphabet"]]] if "alphabet" in settings else []
-    sample = gather(samples, reading, [negative] if negative else [], like=settings.get("oracle"), hints=hints)
+    sample = gather(samples, reading, negative, like=settings.get("oracle"), hints=hints)
     sample.check_consistent()
     rows = words_of(path, sample, reading.encoding) if (path := prefixes or strings) else None
     columns = contexts_of(contexts, sample, reading.encoding) if contexts else None
