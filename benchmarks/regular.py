@@ -6,6 +6,7 @@ from pathlib import Path
 
 from benchmarks import problems
 from benchmarks.harness import Bench
+from gi_cli.formats.modelfile import loads
 
 
 def permutation_automaton(states: int, rng: random.Random) -> list[dict[str, int]]:
@@ -51,7 +52,7 @@ def run(bench: Bench) -> None:
 
     transitions = dict(enumerate(permutation_automaton(69, random.Random(2))))
     model = {"gi": 1, "kind": "dfa", "start": 0, "final": list(range(0, 69, 2)), "transitions": transitions}
-    (bench.work / "dfa.yaml").write_text(str(model))
+    loads(str(model)).save(bench.work / "dfa.yaml")
     ours = bench.gi("accept", "dfa.yaml", "--file", "text.txt", repeat=3)
     peer = bench.python("-m", "benchmarks.baselines", "walk", "dfa.yaml", "text.txt", repeat=3)
     if ours.out != peer.out:

@@ -5,15 +5,16 @@ from typing import Any
 import click
 
 import gi_cli
-from gi_cli.cli.options import json_option, model_argument, reading_from, strings_for, strings_options
+from gi_cli.cli.options import json_option, model_argument, reading_from, string_sources, strings_options
 from gi_cli.cli.output import emit, emit_json, tell
 from gi_cli.core.spans import Spans, spans_of
+from gi_cli.formats.samples import read_batches, reading_for
 from gi_cli.models.base import Model
+from gi_cli.progress import report
 from gi_cli.sample import Sample
 from gi_cli.tokens import EMPTY
 
 MAX_EXPLAINED = 10
-CHUNK = 2_000
 
 
 @click.command()
@@ -23,30 +24,36 @@ CHUNK = 2_000
 def command(model_path: str, strings: tuple[str, ...], files: tuple[str, ...], as_json: bool, **options: Any) -> int:
     """Accept or reject each string. The status is 1 if any is rejected."""
     model = gi_cli.load(model_path)
-    sample = strings_for(model, strings, files, reading_from(options))
-    verdicts = model.verdicts(sample.strings)
-    if as_json:
-        emit_json(_records(model, sample, verdicts))
-    else:
-        emit(_lines(sample, verdicts))
-        rejected = verdicts.count(0)
-        rows = (row for row, verdict in enumerate(verdicts) if not verdict)
-        for row in islice(rows, min(rejected, MAX_EXPLAINED)):
-            where = sample.shown(row)[:60] if row < len(strings) else sample.where(row)
-            tell(f"{where}: {model.reason(sample.word(row))}")
-        if rejected > MAX_EXPLAINED:
-            tell(f"{rejected:,} of {len(sample):,} rejected; --json gives every reason")
-    for remark in sample.remarks:
-        tell(remark)
-    return int(0 in verdicts)
+    total = rejected = 0
+    reasons: list[str] = []
+    remarks: dict[str, None] = {}
+    for batch in read_batches(string_sources(strings, files), reading_for(model, reading_from(options))):
+        report(f"{total:,} strings judged")
+        verdicts = model.verdicts(batch.strings)
+        total, rejected = total + len(batch), rejected + verdicts.count(0)
+        remarks |= dict.fromkeys(batch.remarks)
+        if as_json:
+            emit_json(_records(model, batch, verdicts))
+        else:
+            emit([_lines(batch, verdicts)])
+            reasons += islice(_reasons(model, batch, verdicts), min(rejected, MAX_EXPLAINED) - len(reasons))
+    more = [f"{rejected:,} of {total:,} rejected; --json gives every reason"] * (rejected > len(reasons) > 0)
+    for line in (*reasons, *more, *remarks):
+        tell(line)
+    return int(rejected > 0)
 
 
-def _lines(sample: Sample, verdicts: bytes) -> Iterator[str]:
+def _lines(sample: Sample, verdicts: bytes) -> str:
     texts = sample.origin.texts
     if not isinstance(texts, Spans) or sample.tokens.mode == "list" or not "".join(sample.symbols).isprintable():
         texts = spans_of([sample.shown(row) for row in range(len(sample))])
-    for low in range(0, len(sample), CHUNK):
-        yield texts.verdict_lines(verdicts, EMPTY, low, min(low + CHUNK, len(sample)))
+    return texts.verdict_lines(verdicts, EMPTY)
+
+
+def _reasons(model: Model, sample: Sample, verdicts: bytes) -> Iterator[str]:
+    for row, verdict in enumerate(verdicts):
+        if not verdict:
+            yield f"{sample.where(row) if sample.formats else sample.shown(row)[:60]}: {model.reason(sample.word(row))}"
 
 
 def _records(model: Model, sample: Sample, verdicts: bytes) -> Iterator[dict[str, Any]]:

@@ -11,6 +11,7 @@ from gi_cli.models.base import Model
 from gi_cli.tokens import EMPTY_SPELLINGS, MODES, Word
 
 if TYPE_CHECKING:
+    from gi_cli.formats.samples import Data
     from gi_cli.learners.entry import Option
     from gi_cli.sample import Sample
 
@@ -97,11 +98,15 @@ def strings_options(command: F) -> F:
     )(command)
 
 
-def strings_for(model: Model, strings: Sequence[str], files: Sequence[str], reading: Reading) -> "Sample":
-    """The strings that a model is to judge: the arguments, then the files. `sample.text(row)` is what was written."""
-    from gi_cli.formats.samples import Data, read_samples, reading_for
-
+def string_sources(strings: Sequence[str], files: Sequence[str]) -> list["Data"]:
+    """The arguments, then the files."""
     if not strings and not files:
         raise GiError("give strings as arguments, or --file FILE; --file - reads standard input")
-    sources: list[Data] = [[argument_text(text) for text in strings]] if strings else []
-    return read_samples([*sources, *files], reading_for(model, reading), keep_text=True)
+    return [*([[argument_text(text) for text in strings]] if strings else []), *files]
+
+
+def strings_for(model: Model, strings: Sequence[str], files: Sequence[str], reading: Reading) -> "Sample":
+    """The strings that a model is to judge. `sample.text(row)` is what was written."""
+    from gi_cli.formats.samples import read_samples, reading_for
+
+    return read_samples(string_sources(strings, files), reading_for(model, reading), keep_text=True)

@@ -12,6 +12,7 @@ from gi_cli.core.strings import Strings, in_symbol_order
 from gi_cli.progress import beat
 
 NOT_A_NUMBER: Final = -2
+_BLOCK: Final = 4096  # texts
 _TABLED: Final = 0x800  # a one-character symbol of the common scripts is looked up in an array
 
 
@@ -21,7 +22,7 @@ def _is_blank(point: i32) -> bool:
 
 @final
 class Spans:
-    """Text i is `text[begins[i]:ends[i]]`."""
+    """Text i is `text[begins[i]:ends[i]]`. The texts stand in order."""
 
     def __init__(self, text: str, begins: vec[i32], ends: vec[i32]) -> None:
         self.text = text
@@ -37,8 +38,8 @@ class Spans:
     def __iter__(self) -> Iterator[str]:
         return iter([self[i] for i in range(len(self.begins))])
 
-    def after_first(self) -> "Spans":
-        return Spans(self.text, self.begins[1:], self.ends[1:])
+    def part(self, low: i64, high: i64) -> "Spans":
+        return Spans(self.text, self.begins[low:high], self.ends[low:high])
 
     def stripped(self) -> "Spans":
         text = self.text
@@ -96,22 +97,33 @@ class Spans:
 
     def points(self) -> Strings:
         """One symbol a code point."""
-        text = self.text
-        starts = filled(len(self.begins) + 1, 0)
-        for i in range(len(self.begins)):
+        size = len(self.begins)
+        starts = filled(size + 1, 0)
+        for i in range(size):
             starts[i + 1] = starts[i] + self.ends[i] - self.begins[i]
-        data = filled(i64(starts[len(self.begins)]), 0)
-        alphabet = _Alphabet()
-        tabled = alphabet.by_point
-        for i in range(len(self.begins)):
-            if i & 0xFFFF == 0:
-                beat()
-            shift = i64(starts[i] - self.begins[i])
-            for at in range(i64(self.begins[i]), i64(self.ends[i])):
-                point: i64 = ord(text[at])
-                code = tabled[point] if point < _TABLED else i32(-1)
-                data[at + shift] = code if code >= 0 else alphabet.of_point(point)
-        return in_symbol_order(alphabet.names, data, starts)
+        data = filled(i64(starts[size]), 0)
+        codes = filled(0x80, 0)  # by code point: first whether it occurs, and then its number
+        for low in range(0, size, _BLOCK):
+            beat()
+            high = min(low + _BLOCK, size)
+            origin = i64(self.begins[low])
+            points = _code_points(self.text[origin : i64(self.ends[high - 1])])
+            for i in range(low, high):
+                shift = i64(self.begins[i] - starts[i]) - origin
+                for at in range(i64(starts[i]), i64(starts[i + 1])):
+                    data[at] = points[at + shift]
+            if not self.text.isascii():
+                codes = _covering(codes, points)
+        for found in data:
+            codes[i64(found)] = 1
+        symbols: list[str] = []
+        for point in range(len(codes)):
+            if codes[point]:
+                codes[point] = len(symbols)
+                symbols.append(chr(point))
+        for at in range(len(data)):
+            data[at] = codes[i64(data[at])]
+        return Strings(tuple(symbols), data, starts)
 
     def words(self) -> Strings:
         """One symbol a run of characters between white space."""
@@ -136,18 +148,27 @@ class Spans:
                     begin = at + 1
         return in_symbol_order(alphabet.names, data, starts)
 
-    def verdict_lines(self, verdicts: bytes, empty: str, low: i64, high: i64) -> str:
-        """`accept` or `reject`, a tab and the text, a line each for the texts from `low` up to `high`."""
-        text = self.text
+    def verdict_lines(self, verdicts: bytes, empty: str) -> str:
+        """`accept` or `reject`, a tab and the text, a line each."""
         out = StringWriter()
-        for i in range(low, high):
+        for i in range(len(self.begins)):
             out.write("accept\t" if verdicts[i] else "reject\t")
-            if self.begins[i] == self.ends[i]:
-                out.write(empty)
-            for at in range(i64(self.begins[i]), i64(self.ends[i])):
-                out.append(ord(text[at]))
+            out.write(self.text[i64(self.begins[i]) : i64(self.ends[i])] or empty)
             out.append(10)
         return out.getvalue()
+
+
+def _code_points(text: str) -> vec[i32]:
+    """An array is read three times as fast as text. The codec puts a byte order mark first."""
+    return vec[i32](memoryview(text.encode("utf-32", "surrogatepass"))[4:].cast("i"))
+
+
+def _covering(table: vec[i32], places: vec[i32]) -> vec[i32]:
+    """A table of zeros, as long as `table` at least, that each of `places` can index."""
+    size = len(table)
+    for place in places:
+        size = max(size, i64(place) + 1)
+    return table if size == len(table) else filled(size, 0)
 
 
 @final

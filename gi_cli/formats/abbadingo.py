@@ -32,7 +32,7 @@ def read(text: str, name: str, reading: Reading) -> Rows:
     header = re.fullmatch(HEADER, lines[0].strip())
     if not header:
         raise GiError(f"{name}:{numbers[0]}: expected the header `count alphabet`, such as `100 2`")
-    rows, numbers = lines.stripped().after_first(), numbers[1:]
+    rows, numbers = lines.stripped().part(1, len(lines)), numbers[1:]
     labels = None
     if reading.format == "abbadingo":
         labels = bytes([LABELS.get(label, 255) for label in rows.take_numbers()])

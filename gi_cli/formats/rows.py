@@ -44,6 +44,11 @@ class Rows(NamedTuple):
     remarks: Sequence[str] = ()
     format: str = ""  # none for strings in memory
 
+    def part(self, low: int, high: int) -> "Rows":
+        texts = self.texts.part(low, high) if isinstance(self.texts, Spans) else self.texts[low:high]
+        labels, ids = self.labels and self.labels[low:high], self.ids and self.ids[low:high]
+        return self._replace(texts=texts, lines=self.lines[low:high], labels=labels, ids=ids)
+
 
 def filled_lines(text: str, strip: bool = True) -> tuple[list[str], vec[i32]]:
     """The lines that are not blank, and their numbers."""

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
 
 from librt.vecs import extend, vec
@@ -10,7 +10,7 @@ from mypy_extensions import i32
 
 from gi_cli.core.arrays import identity
 from gi_cli.core.spans import count_above
-from gi_cli.core.strings import Strings, joined
+from gi_cli.core.strings import joined
 from gi_cli.errors import GiError, counted
 from gi_cli.formats import abbadingo, conllu, folder, jsonl, signed, tsv
 from gi_cli.formats.files import STDIN, StrPath, name_of, read_text, suffix_of
@@ -31,6 +31,7 @@ class Several(tuple[Data, ...]):
 SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".conllu": "conllu", ".cxt": "cxt"}
 MODULES = {"pautomac": "abbadingo", "csv": "eventlog"}
 HEAD_LINES = 50
+BATCH = 4_000
 
 
 def sources_in(data: Data | Several | None) -> Sequence[Data]:
@@ -56,6 +57,23 @@ def read_samples(
     keep_text: bool = False,
 ) -> Sample:
     """The rows of all the sources in order. Every row of a `negative` source is negative."""
+    return _sample_of(*_read_all(sources, reading, negative), keep_text)
+
+
+def read_batches(sources: Sequence[Data], reading: Reading) -> Iterator[Sample]:
+    """The same rows with their texts, a few thousand at a time, so that their symbols stay in the processor's cache.
+
+    Every source is read and checked before the first batch is given.
+    """
+    parts, tokens = _read_all(sources, reading, ())
+    for name, rows in parts:
+        for low in range(0, len(rows.texts), BATCH):
+            yield _sample_of([(name, rows.part(low, min(low + BATCH, len(rows.texts))))], tokens, True)
+
+
+def _read_all(
+    sources: Sequence[Data], reading: Reading, negative: Sequence[Data]
+) -> tuple[list[tuple[str, Rows]], Tokenizer]:
     if sum(isinstance(source, str) and source == STDIN for source in (*sources, *negative)) > 1:
         raise GiError("standard input can be read only once")
     parts = [_read(source, reading, "strings") for source in sources]
@@ -67,7 +85,14 @@ def read_samples(
         parts.append((name, rows._replace(labels=bytes([NEGATIVE]) * len(rows.texts))))
 
     tokens = _tokenizer(parts, reading)
-    strings = joined([_encode(name, rows, tokens) for name, rows in parts])
+    for name, rows in parts if tokens.mode == "list" else ():
+        _check_lists(name, rows)
+    return parts, tokens
+
+
+def _sample_of(parts: list[tuple[str, Rows]], tokens: Tokenizer, keep_text: bool) -> Sample:
+    spaced = tokens._replace(mode="words", split_punctuation=False)
+    strings = joined([(spaced if rows.splitting == "spaced" else tokens).encode(rows.texts) for _, rows in parts])
     lines = vec[i32]()
     files: list[tuple[str, int]] = []
     ids: list[str | None] = []
@@ -185,16 +210,13 @@ def _mode_of(parts: list[tuple[str, Rows]]) -> str:
     )
 
 
-def _encode(name: str, rows: Rows, tokens: Tokenizer) -> Strings:
-    if rows.splitting == "spaced":
-        return tokens._replace(mode="words", split_punctuation=False).encode(rows.texts)
-    for line, text in zip(rows.lines, rows.texts, strict=True) if tokens.mode == "list" else ():
+def _check_lists(name: str, rows: Rows) -> None:
+    for line, text in zip(rows.lines, rows.texts, strict=True) if rows.splitting != "spaced" else ():
         if isinstance(text, str) and text:
             try:
                 parse_list(text)
             except GiError as error:
                 raise GiError(f"{name}:{line}: {error}" if rows.format else str(error)) from None
-    return tokens.encode(rows.texts)
 
 
 def check_writable(sample: Sample) -> None:

@@ -27,6 +27,12 @@ def test_accept(gi, model):
     assert 'standard input:1: symbol 2, "x", was never seen' in err
 
 
+def test_accept_keeps_order_and_line_numbers_over_many_strings(gi, model):
+    status, out, err = gi("accept", model, "--file", "-", stdin="ac\nabc\n" * 4500 + "\nab\n")
+    assert (status, out) == (1, "accept\tac\naccept\tabc\n" * 4500 + "reject\tab\n")
+    assert err.startswith("standard input:9002: it ends too soon")
+
+
 def test_accept_json(gi, model):
     Path("t.jsonl").write_text('["a", "c"]\n"a\\nc"\n')
     first, second = map(json.loads, gi("accept", model, "--file", "t.jsonl", "--json").out.splitlines())
