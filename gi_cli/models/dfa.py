@@ -17,6 +17,7 @@ from gi_cli.core.yaml_lines import transition_lines
 from gi_cli.errors import LimitError, counted
 from gi_cli.models import paths
 from gi_cli.models.base import PICTURE_NODES, Model, Walker
+from gi_cli.models.faults import unexpected
 from gi_cli.models.fields import Verbatim, as_key
 from gi_cli.models.pictures import automaton_graph
 from gi_cli.models.views import Derivation, Edge, Graph, Node, Table
@@ -127,15 +128,9 @@ class Dfa(Model):
 
     def fault(self, word: Word) -> str:
         *before, state = self.path(word)
-        first, last = self.automaton.first[state], self.automaton.first[state + 1]
-        options = [quoted(self.symbols[code]) for code in self.automaton.symbol[first : min(last, first + 5)]]
-        options += [f"{last - first - 5:,} more"] * (last - first > 5) + ["the end"] * self.automaton.final[state]
-        expected = " or ".join(filter(None, [", ".join(options[:-1]), *options[-1:]])) or "nothing"
-        if len(before) == len(word):
-            return f"it ends too soon: state {self.name(state)} expects {expected}"
-        return (
-            f"symbol {len(before) + 1} is {quoted(word[len(before)])}, but state {self.name(state)} expects {expected}"
-        )
+        arcs = self.automaton.arcs(state)
+        options = (quoted(self.symbols[self.automaton.symbol[arc]]) for arc in arcs)
+        return unexpected(word, len(before), f"state {self.name(state)}", options, len(arcs), self.is_final(state))
 
     def derivation(self, word: Word) -> Derivation:
         states = self.path(word)
