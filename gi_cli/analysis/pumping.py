@@ -8,10 +8,11 @@ p more x's, a tree for d that uses it gives d + p, d + 2p, and so on. The bound 
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Container, Hashable, Iterator
+from collections.abc import Callable, Container, Hashable
 from typing import NamedTuple
 
 from gi_cli.models.cfg import Cfg
+from gi_cli.models.contexts import bits
 from gi_cli.models.rules import Nonterminal
 from gi_cli.progress import beat
 from gi_cli.tokens import Word
@@ -43,7 +44,7 @@ def repetition(grammar: Cfg, left: Word, element: Word, right: Word) -> Repetiti
         counts = _Counts(sums, bound)
         missing = ~(counts.yields[TOP] | 1) & counts.mask
         if missing:
-            return Repetition(next(_bits(missing)))
+            return Repetition(next(bits(missing)))
         if counts.pumps_cover(components):
             return Repetition(None)
         if bound == LAST_BOUND:
@@ -185,7 +186,7 @@ class _Counts:
     def _sum(self, one: int, other: int) -> int:
         sparse, dense = (one, other) if one.bit_count() < other.bit_count() else (other, one)
         total = 0
-        for shift in _bits(sparse):
+        for shift in bits(sparse):
             total |= dense << shift
         return total & self.mask
 
@@ -198,9 +199,9 @@ class _Counts:
         covered: dict[int, set[int]] = defaultdict(set)  # the residues that are certain, for each period
         for component in components:
             pivot = min(component)
-            period = next(_bits(self.surroundings(pivot, component)[pivot] & ~1), 0)
+            period = next(bits(self.surroundings(pivot, component)[pivot] & ~1), 0)
             if period:
-                residues = {count % period for count in _bits(self._sum(self.yields[pivot], around[pivot]))}
+                residues = {count % period for count in bits(self._sum(self.yields[pivot], around[pivot]))}
                 least = next(p for p in range(1, period + 1) if all((r + p) % period in residues for r in residues))
                 covered[least] |= {residue % least for residue in residues}
         open_residues = bytearray(b"\1")
@@ -211,10 +212,3 @@ class _Counts:
                 for residue in covered[period]:
                     open_residues[residue::period] = bytes(common // period)
         return not any(open_residues)
-
-
-def _bits(counts: int) -> Iterator[int]:
-    while counts:
-        lowest = counts & -counts
-        yield lowest.bit_length() - 1
-        counts ^= lowest

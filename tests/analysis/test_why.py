@@ -63,3 +63,10 @@ def test_a_model_over_classes_is_explained_by_classes(gi, tmp_path):
     gi("learn", "--algo", "subst", "--over", "c.yaml", "s.txt", "-o", "m.yaml")
     status, out, _ = gi("show", "m.yaml", "--why", "a cat", "he", "--in", "s.txt")
     assert status == 0 and '"D N" and "P" are interchangeable' in out
+
+
+def test_lists_are_not_quoted_twice(gi, tmp_path):
+    (tmp_path / "s.jsonl").write_text('["Log in", "Pay"]\n["Sign up", "Pay"]\n')
+    gi("learn", "--algo", "subst", "s.jsonl", "-o", "m.yaml")
+    out = gi("show", "m.yaml", "--why", '["Log in"]', '["Sign up"]', "--in", "s.jsonl").out
+    assert '["Log in"]  ["Sign up"]  both occur in ["□", "Pay"]' in out

@@ -30,10 +30,14 @@ class Chains:
         self.tokens = tokens
         self.graph = LinkGraph(congruence)
 
+    def _quoted(self, word: Word) -> str:
+        """The text of a list is set off by its own brackets."""
+        return self.tokens.join(word) if self.tokens.mode == "list" else quoted(self.tokens.join(word))
+
     def text(self, substring: int) -> str:
         substrings = self.substrings
         word = substrings.word(int(substrings.place[substring]), int(substrings.length[substring]))
-        return quoted(self.tokens.join(_brief(word)))
+        return self._quoted(_brief(word))
 
     def _extent(self, span: int) -> tuple[int, int]:
         p = int(self.substrings.position[span])
@@ -44,7 +48,7 @@ class Chains:
         p, n = self._extent(span)
         row = int(substrings.owner[p])
         word, begin = substrings.sentences.word(row), p - int(substrings.sentences.starts[row])
-        return quoted(self.tokens.join([*_brief(word[:begin]), GAP, *_brief(word[begin + n :])]))
+        return self._quoted((*_brief(word[:begin]), GAP, *_brief(word[begin + n :])))
 
     def between(self, one: int, other: int, before: int | None = None, closure: bool = True) -> list[Link]:
         """A chain of links from `before` that time, or nothing. Links by `closure` are a last resort."""
