@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import gi_cli
 from gi_cli.core.merging.hypothesis import Hypothesis
@@ -13,6 +14,7 @@ from gi_cli.core.trie import PrefixTree
 from gi_cli.errors import GiError, Unsuited
 from gi_cli.formats.modelfile import dumps, loads
 from gi_cli.learners.stochastic.batches import Batch
+from gi_cli.learners.stochastic.held_out import MAX_LENGTH, split
 from tests.cases import all_strings, cases, check_language
 
 MERGING = ["alergia", "rlips", "clark-thollard", "apfa"]
@@ -151,7 +153,7 @@ def test_expected_counts_are_the_likelihoods_slopes():
 
 def test_em_finds_hidden_states():
     texts, fresh = HIDDEN.generate(1200, seed=1), HIDDEN.generate(3000, seed=2)
-    model = gi_cli.learn("pfa", texts, time_limit=600)
+    model = gi_cli.learn("pfa", texts)
     assert not model.deterministic
     assert all(map(model.accepts, texts))
     excess = [cross_entropy(m, fresh) - cross_entropy(HIDDEN, fresh) for m in (model, gi_cli.learn("alergia", texts))]
@@ -163,6 +165,34 @@ def test_em_repeats_itself_and_keeps_to_its_states():
     one, other = (gi_cli.learn("pfa", texts, states=3) for _ in range(2))
     assert dumps(one) == dumps(other)
     assert one.sizes()["states"] <= 3
+
+
+def test_em_has_one_blas_thread_and_keeps_its_model_at_ctrl_c(monkeypatch):
+    threads = set()
+
+    def watched(batch, arcs):
+        threads.update(pool["num_threads"] for pool in threadpool_info())
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Batch, "counts", watched)
+    texts = HIDDEN.generate(300)
+    with threadpool_limits(2):
+        model = gi_cli.learn("pfa", texts)
+    assert threads <= {1}
+    assert model.learned["interrupted"] and all(map(model.accepts, texts))
+
+
+def test_merging_hurries_at_the_time_limit():
+    rng = random.Random(0)
+    texts = [f"w{i} w{(i + rng.randrange(2)) % 400}" for i in range(400) for _ in range(40)]
+    model = gi_cli.learn("pfa", texts, time_limit=1e-6)
+    assert model.learned["cut_short"] and all(map(model.accepts, texts))
+    assert model.sizes()["states"] < gi_cli.learn("alergia", texts).sizes()["states"]
+
+
+def test_trials_use_the_start_of_a_long_string():
+    given, held = split(strings_of(["ab" * 1500, "a"] * 10), 0, 100)
+    assert {len(word) for word in given.words() + held.words()} == {1, MAX_LENGTH}
 
 
 def test_em_stops_at_its_time_limit_with_a_model():

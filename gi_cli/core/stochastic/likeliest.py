@@ -43,6 +43,7 @@ class Likeliest(Score):
         self.arrivals = PairMap()  # how many arcs on a symbol lead to a red node
         self.usual = [vec[i32]() for _ in strings.symbols]  # those red nodes, for each symbol
         self.closed: i64 = 0
+        self.hurried = False  # if set, a blue node joins the first of its candidates, untested
         self.decisive = False  # whether any node had the visits to fail a test
         # The blue node in hand.
         self.blue: i64 = 0
@@ -71,16 +72,17 @@ class Likeliest(Score):
         self.testing = self.tested.visits(blue) >= self.min_count
         if self.testing and self.test.limit(self.tested.visits(blue), self.tested.visits(0), 0) < 1:
             self.decisive = True
-        self.testing = self.testing and len(hypothesis.reds) < self.max_states
+        self.testing = self.testing and len(hypothesis.reds) < self.max_states and not self.hurried
         self._outline(hypothesis, blue)
         symbol = self.symbol[0]
-        most = FEWEST_TRIED + hypothesis.visits(blue)
+        most = i64(1) if self.hurried else FEWEST_TRIED + hypothesis.visits(blue)
         reds = vec[i32]() if self.closed else self.usual[i64(symbol)][:most]
         for red in hypothesis.reds[self.closed : self.closed + most]:
             if self.closed or self.arrivals.get(red, symbol) < 0:
                 reds = append(reds, red)
         self.unrated = len(reds)
-        self.tried = extend(reds, hypothesis.reds[self.closed + most : self.closed + most + LAST_RESORT])
+        resorts = LAST_RESORT if self.testing else 0
+        self.tried = extend(reds, hypothesis.reds[self.closed + most : self.closed + most + resorts])
         return self.tried
 
     def close(self, hypothesis: Hypothesis) -> None:
@@ -185,6 +187,20 @@ def heavy_first(hypothesis: Hypothesis, score: Score) -> Iterator[Decision]:
                 break
             known = len(hypothesis.blues) - 1
             yield settle(hypothesis, score, heappop(waiting)[1], False)
+
+
+def by_depth(hypothesis: Hypothesis, score: Likeliest) -> Iterator[Decision]:
+    """A depth at a time, heaviest first. A node joins only its own depth, and the light ones only each other."""
+    while len(hypothesis.blues) > 0:
+        level: list[int] = [blue - (hypothesis.visits(blue) << 31) for blue in map(int, hypothesis.blues)]
+        level.sort()
+        score.close(hypothesis)
+        pooling = False
+        for entry in level:
+            if not pooling and -(entry >> 31) < score.min_count:
+                pooling = True
+                score.close(hypothesis)  # so the first light node finds no state to join, and is the pool for the rest
+            yield settle(hypothesis, score, entry & 0x7FFFFFFF, False)
 
 
 def estimated(hypothesis: Hypothesis) -> Weighted:

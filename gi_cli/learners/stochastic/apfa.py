@@ -7,11 +7,7 @@ depth are pooled in one state. No cycle can form, so repetition is never learned
 Departure: of the similar nodes, the likeliest is taken.
 """
 
-from collections.abc import Iterator
-
-from gi_cli.core.merging.greedy import Decision, settle
-from gi_cli.core.merging.hypothesis import Hypothesis
-from gi_cli.core.stochastic.likeliest import Likeliest
+from gi_cli.core.stochastic.likeliest import by_depth
 from gi_cli.core.stochastic.similarity import Fixed
 from gi_cli.learners.entry import Run
 from gi_cli.learners.stochastic.merging import Method, learn_by_merging
@@ -22,14 +18,5 @@ MUS = (0.2, 0.6, 0.05)
 
 
 def learn(sample: Sample, run: Run, mu: float | None, min_count: int, smoothing: float | None) -> Pfa:
-    method = Method("mu", MUS, lambda mu: Fixed(mu, ends_only=False), min_count, order=_by_depth)
+    method = Method("mu", MUS, lambda mu: Fixed(mu, ends_only=False), min_count, order=by_depth)
     return learn_by_merging(sample, run, method, mu, smoothing)
-
-
-def _by_depth(hypothesis: Hypothesis, score: Likeliest) -> Iterator[Decision]:
-    while level := sorted(map(int, hypothesis.blues), key=lambda blue: (-hypothesis.visits(blue), blue)):
-        heavy = sum(hypothesis.visits(blue) >= score.min_count for blue in level)
-        for nodes in level[:heavy], level[heavy:]:
-            score.close(hypothesis)  # so the first light node finds no state to join, and is the pool for the rest
-            for blue in nodes:
-                yield settle(hypothesis, score, blue, False)

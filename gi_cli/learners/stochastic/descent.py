@@ -3,9 +3,10 @@
 Work is counted in nominal seconds, from the sizes of the arrays and not from the clock, so that a run can be repeated.
 """
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import cycle
+from itertools import chain, cycle
 
 import numpy as np
 
@@ -20,14 +21,17 @@ MOST_BATCHES = 100  # large ones; the rest of a larger sample is not used
 EXPLORING_STEPS = 260
 MENDING_STEPS = 6  # after a removal
 SETTLING_STEPS = 14  # before the last pass
+EXPLORING_SHARE = 0.3  # of the budget, for one start
+OVERDRAFT = 1.3  # times the budget; past it, no more states are removed than must be
 MOMENTUM = 0.65
 LOSSES = (1.3, 4.0)  # what a removal may cost for each parameter, for the first result and for the second
 
 
 class Trainer:
-    """Fits automata to these `rows` of the strings, and keeps count of the work."""
+    """Fits automata to these `rows` of the strings, and keeps count of the work. A `budget` cuts its steps down."""
 
-    def __init__(self, strings: Strings, rows: Array) -> None:
+    def __init__(self, strings: Strings, rows: Array, budget: float = math.inf) -> None:
+        self.budget = budget
         self.strings = strings
         self.rows = rows
         self.large = batches_of(strings, rows, LARGE, MOST_BATCHES)
@@ -40,10 +44,8 @@ class Trainer:
         return cycle(batches_of(self.strings, self.rows, SMALL, EXPLORING_STEPS))
 
     def _counts(self, batch: Batch, arcs: Array) -> Array:
-        states = arcs.shape[1]
-        report(f"EM: {states} states")
-        self.work += batch.size * (6e-8 + 3e-9 * states + 7e-11 * states**2)
-        self.work += 3.5e-6 * batch.runs + 1.2e-5 * len(batch.levels) + 8e-9 * arcs.size + 1e-4
+        report(f"EM: {arcs.shape[1]} states")
+        self.work += _cost(batch, arcs)
         return batch.counts(arcs)
 
     def counts(self, fit: Fit) -> Array:
@@ -64,7 +66,9 @@ class Trainer:
     def explore(self, fit: Fit) -> Fit:
         """Many noisy steps, which take a random start to the neighbourhood of a good optimum."""
         steps = min(EXPLORING_STEPS, 60 + self.size // 200)
-        self._train(fit, self._small, np.minimum(0.8, np.linspace(2.4, 0.05, steps)))
+        first = next(self._small)
+        steps = int(min(steps, MENDING_STEPS + EXPLORING_SHARE * self.budget / _cost(first, fit.arcs())))
+        self._train(fit, chain([first], self._small), np.minimum(0.8, np.linspace(2.4, 0.05, steps)))
         return fit
 
     def descend(self, fit: Fit, max_states: int) -> Iterator[tuple[Fit, Array]]:
@@ -72,7 +76,7 @@ class Trainer:
         self._train(fit, self._large, np.full(MENDING_STEPS, 0.3))
         settled = None
         for most in LOSSES:
-            while cheap := self._cheap(fit, most, max_states):
+            while cheap := self._cheap(fit, most if self.work < OVERDRAFT * self.budget else 0, max_states):
                 fit = without(fit, cheap)
                 self._train(fit, self._large, np.linspace(0.6, 0.2, MENDING_STEPS))
             if fit is not settled:
@@ -86,3 +90,10 @@ class Trainer:
         self.work += fit.states * (3e-4 + 2e-8 * batch.size + 1.5e-5 * fit.states)
         forced = (fit.states - max_states + 1) // 2
         return [removal for rank, removal in enumerate(found) if removal.loss < most or rank < forced]
+
+
+def _cost(batch: Batch, arcs: Array) -> float:
+    """Of one step, in nominal seconds."""
+    symbols, states, _ = arcs.shape
+    products = batch.size * (6e-8 + 3e-9 * states + 7e-11 * states**2)
+    return products + 3.5e-6 * batch.runs + 1.2e-5 * len(batch.levels) + 8e-9 * arcs.size + 1.5e-6 * symbols + 1e-4

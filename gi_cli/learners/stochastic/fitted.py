@@ -9,32 +9,31 @@ How many runs are made depends on the sample and on the time limit, but not on t
 
 import math
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 from librt.vecs import vec
 from mypy_extensions import i32
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from gi_cli.core.stochastic.weighted import Weighted
 from gi_cli.core.trie import PrefixTree
-from gi_cli.errors import TimeLimitError, counted
+from gi_cli.errors import counted
 from gi_cli.learners.entry import Run
 from gi_cli.learners.stochastic.alergia import ALERGIA
 from gi_cli.learners.stochastic.batches import Array
 from gi_cli.learners.stochastic.descent import Trainer
 from gi_cli.learners.stochastic.em import Fit
-from gi_cli.learners.stochastic.held_out import Verdict, judge
-from gi_cli.learners.stochastic.merging import learn_by_merging, merged
+from gi_cli.learners.stochastic.held_out import Verdict, clipped, judge
+from gi_cli.learners.stochastic.merging import learn_by_merging, merged, while_time_lasts
 from gi_cli.learners.stochastic.mixture import LEAST_GAIN, best_mixture, dense, mixed, sparse
 from gi_cli.models.pfa import Pfa
-from gi_cli.progress import time_limit
 from gi_cli.sample import Sample
 
 PLANNED_SECONDS = 30  # without a time limit, plan as for this one
 SYMBOLS_A_SECOND = 7000  # or for a shorter one, if the sample is small
 WORK_SHARE = 0.5  # of the time limit: the nominal seconds that EM may use
-FINISHING_SHARE = 0.1  # of the time limit, kept for the mixture and the file
+FINISHING_SHARE = 0.12  # of the time that is left, kept for the mixture and the file
 FEWEST = 30  # strings, for EM to be tried
 MOST_HELD = 4000  # strings
 MOST_STATES = 96  # of a start, at the planned time limit
@@ -52,16 +51,19 @@ class Candidate(NamedTuple):
 
 
 def learn(sample: Sample, run: Run, states: int | None, smoothing: float | None) -> Pfa:
-    baseline = learn_by_merging(sample, run, ALERGIA._replace(states=states), None, smoothing)
+    baseline = learn_by_merging(sample, run, ALERGIA._replace(states=states, anytime=True), None, smoothing)
     alpha = run.record.pop("parameters")["alpha"]
-    if len(sample) < FEWEST or _explains(baseline, sample):
+    if len(sample) < FEWEST or run.expired() or _explains(baseline, sample):
         return baseline
     search = _Search(sample, run, baseline, alpha, states, smoothing)
-    with suppress(TimeLimitError), time_limit(run.time_limit and run.remaining() - FINISHING_SHARE * run.time_limit):
-        run.cut_short = True
-        search.run()
-        run.cut_short = False
-    return search.result()
+    with threadpool_limits(1):  # on matrices this small, more threads only cost time and change the last bits
+        try:
+            with while_time_lasts(run, 1 - FINISHING_SHARE):
+                search.run()
+        except KeyboardInterrupt:
+            run.record["interrupted"] = True
+            run.notes.append("interrupted: this is the best model so far")
+        return search.result()
 
 
 def _explains(model: Pfa, sample: Sample) -> bool:
@@ -87,12 +89,12 @@ class _Search:
         rows = self.rng.permutation(len(sample)).astype(np.int32)
         held = min(MOST_HELD, max(len(rows) // 10, min(len(rows) // 5, 400)))
         self.held_rows, self.given_rows = rows[:held], rows[held:]
-        self.held = sample.strings.select(vec[i32](self.held_rows))
+        self.held = clipped(sample.strings.select(vec[i32](self.held_rows)))
         self.candidates: list[Candidate] = []
 
     def run(self) -> None:
         """Add candidates until the work is spent, or two more starts have brought nothing."""
-        trainer = Trainer(self.sample.strings, self.given_rows)
+        trainer = Trainer(self.sample.strings, self.given_rows, WORK_SHARE * self.seconds)
         best, idle, spent = -math.inf, 0, 0.0
         for made, fit in enumerate(self._starts(trainer), 1):
             for result, counts in trainer.descend(fit, self.max_states):
@@ -103,7 +105,7 @@ class _Search:
             idle = 0 if likelihood > best + LEAST_GAIN else idle + 1
             best = max(best, likelihood)
             last, spent = trainer.work - spent, trainer.work
-            if spent + last / 2 > WORK_SHARE * self.seconds or (made >= 3 and idle >= 2):
+            if spent + last / 2 > trainer.budget or (made >= 3 and idle >= 2):
                 return
 
     def _starts(self, trainer: Trainer) -> Iterator[Fit]:

@@ -10,11 +10,12 @@ from mypy_extensions import i32
 
 from gi_cli.core.stochastic.predictor import Predictor
 from gi_cli.core.stochastic.weighted import Weighted
-from gi_cli.core.strings import Strings
+from gi_cli.core.strings import Strings, strings_of
 
 SMOOTHINGS = (0.001, 0.01, 0.1, 0.3, 1.0, 3.0, 10.0)
 USUAL_SMOOTHING = 0.1
 FEWEST = 10  # strings, for any to be held out
+MAX_LENGTH = 2000  # of a longer string, a trial uses only this prefix
 
 
 class Verdict(NamedTuple):
@@ -53,4 +54,11 @@ def split(strings: Strings, seed: int, most: int) -> tuple[Strings, Strings]:
     """Up to `most` random strings: four fifths to learn from, and a fifth held out."""
     rows = random.Random(seed).sample(range(len(strings)), min(len(strings), most))
     held = len(rows) // 5
-    return strings.select(vec[i32](rows[held:])), strings.select(vec[i32](rows[:held]))
+    return clipped(strings.select(vec[i32](rows[held:]))), clipped(strings.select(vec[i32](rows[:held])))
+
+
+def clipped(strings: Strings) -> Strings:
+    if strings.length(strings.longest()) <= MAX_LENGTH:
+        return strings
+    symbols = strings.symbols
+    return strings_of([symbols[code] for code in strings.codes(row)[:MAX_LENGTH]] for row in range(len(strings)))
