@@ -19,6 +19,7 @@ from gi_cli.core.strings import Strings, strings_of
 from gi_cli.errors import LimitError, counted
 from gi_cli.models.base import PICTURE_NODES, Comparison, Model, Walker
 from gi_cli.models.dfa import Dfa
+from gi_cli.models.faults import THE_END, unexpected
 from gi_cli.models.fields import Verbatim, as_key
 from gi_cli.models.views import Derivation, Edge, Graph, Node, Table
 from gi_cli.progress import beat
@@ -112,15 +113,11 @@ class Pfa(Model):
         best = max(states.values())[0]
         for state, (score, _, _) in states.items():
             options = [(quoted(self.symbols[code]), chance) for code, _, chance in self.automaton.arcs(state)]
-            for option, chance in [*options, ("the end", self.automaton.stopping(state))]:
+            for option, chance in [*options, (THE_END, self.automaton.stopping(state))]:
                 if chance:
                     weights[option] = weights.get(option, 0) + chance * math.exp(score - best)
         likeliest = sorted(weights, key=lambda option: -weights[option])
-        likeliest[5:] = [f"{len(weights) - 5:,} more"] * (len(weights) > 5)
-        expected = " or ".join(filter(None, [", ".join(likeliest[:-1]), likeliest[-1]]))
-        if len(before) == len(word):
-            return f"it ends too soon: the model expects {expected}"
-        return f"symbol {len(before) + 1} is {quoted(word[len(before)])}, but the model expects {expected}"
+        return unexpected(word, len(before), "the model", likeliest, len(likeliest))
 
     def derivation(self, word: Word) -> Derivation:
         """The likeliest path."""
