@@ -11,6 +11,7 @@ from gi_cli.learners.program.teacher import Hypothesis, Teacher
 BLANKS = " \t\n\r"
 FAMILIES = (string.ascii_lowercase, string.ascii_uppercase, string.digits, "_")
 JUNK = ")?a@("  # only free text takes this
+PLAIN = " a1 1A "  # and only text takes this, where a tab is refused: a field of letters, digits and spaces
 MARKS = "!*?@%/"  # a word that takes two of these is probed as free text
 MAX_TAGS = 60
 
@@ -97,11 +98,14 @@ class Prober:
         """The free text or the gap that may be put between two tokens, if either is wanted."""
         if not self._ask(f"{left} {right}"):
             return None
-        if self._ask(left + JUNK + right):  # this is free text, or the edge of some
+        if self._ask(left + JUNK + right) or self._is_field(left, right):  # this is free text, or the edge of some
             chars = self._run(left, right, "a") if text else set()
             return _slot(Kind.TEXT, chars, _turns("a", chars), optional=True, many=True) if text else None
         blanks = self._blanks(left, right) if gap else None
         return None if blanks is None else _slot(Kind.GAP, blanks or " ", optional=True, many=bool(blanks))
+
+    def _is_field(self, left: str, right: str) -> bool:
+        return self._ask(left + PLAIN + right) and not self._ask(f"{left}\t{right}")
 
     def is_compound(self, left: str, word: str, right: str) -> bool:
         """Whether a word of letters and digits has a part of any length before its end, as `12px` has."""
