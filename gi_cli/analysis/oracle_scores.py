@@ -32,13 +32,14 @@ def oracle_scores(model: Model, tests: Sample, oracle: Oracle, run: Run) -> dict
     valid = tests.positives
     if not len(valid):
         raise GiError("there are no valid inputs to test on; give a file or folder of them")
-    oracle.check_sample(valid)
+    oracle.check_sample(valid, run.remaining())
     rng, words = random.Random(run.seed), valid.words()
     report("parsing the tests")
     missed = [word for word, verdict in zip(words, model.verdicts(valid.strings), strict=True) if not verdict]
     report("generating inputs")
     generated = inputs_like(model, list(map(len, words)), GENERATED, rng)
     invalid = [word for word, verdict in zip(generated, oracle.many(generated), strict=True) if not verdict]
+    oracle.check_verdicts()
     near = _near_misses(words, valid.symbols or model.symbols, oracle, rng)
     admitted = list(filter(model.member, near))
     recall, precision = _share(words, missed), _share(generated, invalid)

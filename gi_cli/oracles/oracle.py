@@ -1,5 +1,6 @@
 """The membership question that learners ask: cached, counted, limited, and checked for signs of a broken oracle."""
 
+import math
 import os
 import sys
 import zlib
@@ -27,6 +28,8 @@ OracleSource = Model | PythonFunction | Command | Callable[[str], Any]
 MAX_SAVED = 1_000  # inputs that crash the oracle
 FIRST_HANGS = 5  # an oracle that starts with this many is given up on, rather than awaited thousands of times
 POLL_SECONDS = 0.05
+BATCH = 32  # samples that are checked at a time
+SUSPICIOUS = 5  # queries with one verdict, for a stopped run to mention it
 PROBES = 200  # short strings that are tried before an oracle is accused of having one verdict
 
 
@@ -63,6 +66,7 @@ class Oracle:
         self.expired: Callable[[], bool] = lambda: False
         self.negatives: list[Word] = []  # those of the sample that was checked
         self.limited = False  # whether --max-queries has refused a question
+        self.stopped = False  # whether a time limit or Ctrl-C has ended the questions
         self._respondent = respondent
         quick: dict[str, Callable[[Word], str]] = {"chars": "".join, "exact": "".join, "words": " ".join}
         self._join = quick.get(tokens.mode, tokens.join)
@@ -78,7 +82,6 @@ class Oracle:
         self._max_queries = self._allowed = sys.maxsize if max_queries is None else max_queries
         self._limit_name = "--max-queries"
         self._next_poll = 0.0
-        self._out_of_time = False
         self._failures: dict[str, Failure] = {}
         self._suffix = suffix
         self._crashes = crashes
@@ -166,7 +169,7 @@ class Oracle:
         if self._cache:
             self._cache.flush()
         if self.expired():
-            self._out_of_time = True
+            self.stopped = True
             raise QueryLimit("no result within the time limit; raise --time-limit")
         progress.report(counted(self.queries, "query", "queries"))
         self._next_poll = monotonic() + POLL_SECONDS
@@ -186,8 +189,12 @@ class Oracle:
         except OSError as error:
             raise GiError(f"{self._crashes}: cannot save an input that crashed the oracle: {error.strerror}") from None
 
-    def check_sample(self, sample: Sample) -> None:
-        """Refuse an oracle that fails on a labelled string, or contradicts it. Spends at most half of --max-queries."""
+    def check_sample(self, sample: Sample, seconds: float = math.inf) -> None:
+        """Refuse an oracle that fails on a labelled string, or contradicts it.
+
+        Spends at most half of --max-queries, and begins no batch after half of `seconds`.
+        """
+        deadline = monotonic() + seconds / 2
         sample = sample.labelled
         words = sample.words()
         self.negatives = sample.negatives.words()
@@ -197,7 +204,12 @@ class Oracle:
         if unchecked := set(fresh[(self._allowed + 1) // 2 :]):
             self._remarks.append(f"--max-queries left {counted(len(unchecked), 'sample')} unchecked by the oracle")
             rows = [row for row in rows if row not in unchecked]
-        for batch in (rows[:1], *(rows[at : at + 32] for at in range(1, len(rows), 32))):  # so as to fail early
+        done = 0
+        while batch := rows[done : done + min(done + 1, BATCH)]:  # small at first, so as to fail early
+            if done and monotonic() > deadline:
+                self._remarks.append(f"--time-limit left {counted(len(rows) - done, 'sample')} unchecked by the oracle")
+                return
+            done += len(batch)
             for row, verdict in zip(batch, self.many(words[row] for row in batch), strict=True):
                 text = self._join(words[row])
                 if text in self._failures or verdict != (sample.labels[row] == POSITIVE):
@@ -229,8 +241,9 @@ class Oracle:
             )
         accepts = verdicts.pop()
         summary = f"the oracle {'accepted' if accepts else 'rejected'} all {asked}"
-        if self.limited or self._out_of_time:
-            self._remarks.append(f"{summary}; check that it works")
+        if self.limited or self.stopped:
+            if self.queries >= SUSPICIOUS:
+                self._remarks.append(f"{summary}; check that it works")
             return
         odd = ["\x01)?", self._join((*self.alphabet, "\x01", "]"))]
         probes = [

@@ -215,3 +215,22 @@ def test_eval_finds_each_kind_of_mistake(tmp_path):
     assert scores["recall"] == 0.5 and scores["precision"] < 0.2 and 0 < scores["near_miss_rejection"] < 1
     assert any(text.endswith("rare") for text in asked)
     assert len(lines) == 3 and '"aac"' in lines[0]
+
+
+def test_eval_refuses_an_oracle_that_accepts_everything():
+    with pytest.raises(GiError, match="accepted all"):
+        gi_cli.evaluate(gi_cli.learn("0rev", ["ac", "abc"]), ["abbc"], oracle=lambda text: True)
+
+
+def test_a_stopped_run_asks_no_more():
+    asked = []
+    gi_cli.learn("program", ["a=1"], oracle=lambda text: not asked.append(text), time_limit=1e-6)
+    assert asked == ["a=1"]
+
+
+def test_a_field_of_letters_and_spaces_is_not_white_space():
+    field = '([A-Za-z0-9 .]*|"[^"]*")'
+    table = re.compile(f"({field},{field},{field}\n)+")
+    seeds = [",,\n", 'Blue tit,"a, b",1.5\n', '"x",,"y"\n2,wren,\n']
+    model = gi_cli.learn("program", seeds, oracle=lambda text: bool(table.fullmatch(text)))
+    assert model.accepts(',7 up,"?"\n"","",b\n,,\n') and model.learned["precision"] == 1

@@ -7,6 +7,7 @@ import pytest
 
 import gi_cli
 from gi_cli.errors import GiError
+from gi_cli.formats.samples import Reading, read_samples
 from gi_cli.models.dfa import Dfa
 from gi_cli.oracles import Command, PythonFunction, QueryLimit, open_oracle
 from gi_cli.tokens import Tokenizer
@@ -223,3 +224,10 @@ def test_strings_of_a_model_that_share_a_text_stay_apart(tmp_path):
     target = Dfa.minimal(lists.automaton, lists.symbols, Tokenizer("words"))
     for _ in range(2):
         assert gi_cli.compare(gi_cli.learn("kv", oracle=target, oracle_cache=tmp_path / "cache"), target).equal
+
+
+def test_checking_the_sample_stops_when_time_is_up():
+    sample = read_samples([["a", "b", "c"]], Reading())
+    with open_oracle(lambda text: True, CHARS) as oracle:
+        oracle.check_sample(sample, seconds=-1)
+        assert oracle.notes() == ["--time-limit left 2 samples unchecked by the oracle"]

@@ -47,6 +47,7 @@ def learn(sample: Sample, run: Run, *, oracle: Oracle) -> Cfg:
         interrupted = True
         run.record["interrupted"] = True
         run.notes.append("interrupted: this is the best grammar so far")
+    oracle.stopped = interrupted or run.cut_short
     unlearned = [seed for seed in seeds if not course.hypothesis.accepts(seed)]
     if unlearned:
         run.notes.append(f"the grammar holds {counted(len(unlearned), 'seed')} verbatim, without generalising")
