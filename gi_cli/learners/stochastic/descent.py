@@ -94,6 +94,6 @@ class Trainer:
 
 def _cost(batch: Batch, arcs: Array) -> float:
     """Of one step, in nominal seconds."""
-    symbols, states, _ = arcs.shape
+    symbols, states = len(arcs), len(arcs[0])
     products = batch.size * (6e-8 + 3e-9 * states + 7e-11 * states**2)
     return products + 3.5e-6 * batch.runs + 1.2e-5 * len(batch.levels) + 8e-9 * arcs.size + 1.5e-6 * symbols + 1e-4

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from librt.vecs import vec
 from mypy_extensions import i32
-from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+from threadpoolctl import threadpool_limits
 
 from gi_cli.core.stochastic.weighted import Weighted
 from gi_cli.core.trie import PrefixTree
