@@ -32,6 +32,7 @@ def neighbours(teacher: Teacher, examples: Iterable[str]) -> list[str]:
             before = next((atom for atom in reversed(left) if atom != " "), "")
             changes: list[tuple[int, list[str]]] = [(0, []), (2, ["a", old]), (2, ["1", old])]
             changes += [(1, [old, separator, old]) for separator in separators if is_word(old[:1])]
+            changes += [(1, ["-", old])] * old.isdigit()
             changes += [(1, [other]) for other in _OPERATORS if old in _OPERATORS]
             changes += [(3, [mark, old]) for mark in marks]
             for rank, new in changes:

@@ -11,10 +11,10 @@ from gi_cli.learners.program.grammar import ROOT, Cell, Grammar, Kind
 from gi_cli.learners.program.keywords import without_short_keywords
 from gi_cli.learners.program.prune import pruned, without_false_prefixes
 from gi_cli.learners.program.repair import Repairer
-from gi_cli.learners.program.rules import to_cfg
 from gi_cli.learners.program.sampling import inputs_like
 from gi_cli.learners.program.shrink import Shrinker, shrunk_mistake
 from gi_cli.learners.program.teacher import Hypothesis, Teacher
+from gi_cli.learners.program.tidy import readable
 
 MAX_EXAMPLE = 200  # characters; a seed that will not shrink to this is kept as it stands
 MAX_RELEARNED = 4  # times that one example may be learned, and then lost again in a repair
@@ -29,6 +29,7 @@ MAX_FAILED_HINTS = 4
 HINT_COST = 4  # the most new literals that one of them may call for
 CLEAN_RUN = 200  # random inputs in a row that must be valid
 GENERATED = 150  # inputs from the finished rules that each round puts to the oracle
+FOR_EACH_RULE = 5  # or this many for each rule, if that is more
 SLIPS = 150  # and edits of the seeds that the grammar accepts
 MAX_CHECKED = 400  # characters in such an input
 MAX_MISTAKES = 12  # that are looked into in one round
@@ -149,7 +150,9 @@ class Course:
         edits = map("".join, islice(slips(words, teacher.alphabet, teacher.rng), 20 * SLIPS))
         texts = list(islice(filter(self.hypothesis.accepts, edits), SLIPS))
         lengths = [min(len(seed), MAX_CHECKED) for seed in teacher.seeds]
-        texts += map("".join, inputs_like(to_cfg(self.hypothesis.grammar), lengths, GENERATED, teacher.rng))
+        finished = readable(self.hypothesis.grammar, teacher.seeds)
+        wanted = max(GENERATED, FOR_EACH_RULE * finished.sizes()["rules"])
+        texts += map("".join, inputs_like(finished, lengths, wanted, teacher.rng))
         invalid = [text for text, verdict in zip(texts, teacher.ask_all(texts), strict=True) if not verdict]
         for text in sorted(invalid, key=len)[:MAX_MISTAKES]:
             if self.hypothesis.accepts(text):
