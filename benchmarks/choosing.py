@@ -57,12 +57,16 @@ def accuracies(path: Path, labelled: bool, seed: int) -> tuple[str, float, dict[
     return chosen.learned["algorithm"], accuracy(chosen), singles
 
 
-def subregular(bench: Bench, folder: Path) -> None:
-    for labelled in (True, False):
-        results = [accuracies(path, labelled, 1) for path in sorted(folder.glob("*.att"))]
-        ours, best = mean(auto for _, auto, _ in results), mean(max(singles.values()) for *_, singles in results)
-        task = f"`auto` on {len(results)} MLRegTest targets, {'labelled' if labelled else 'positive only'}"
-        bench.figure(task, f"{ours:.1f}% accuracy", f"best single learner for each: {best:.1f}%")
+def subregular(bench: Bench, folder: Path, labelled: bool) -> None:
+    ours, best = [], []
+    for path in sorted(folder.glob("*.att")):
+        picked, accuracy, singles = accuracies(path, labelled, 1)
+        winner = max(singles, key=singles.__getitem__)
+        bench.figure(path.stem, f"`{picked}`: {accuracy:.1f}%", f"`{winner}`: {singles[winner]:.1f}%")
+        ours.append(accuracy)
+        best.append(singles[winner])
+    task = f"`auto` on {len(ours)} MLRegTest targets, {'labelled' if labelled else 'positive only'}"
+    bench.figure(task, f"{mean(ours):.1f}% accuracy", f"best single learner for each: {mean(best):.1f}%")
 
 
 def hdfs(bench: Bench, folder: Path) -> None:
@@ -96,4 +100,5 @@ def run(bench: Bench) -> None:
     if bench.full:
         scaling(bench)
         if folder := bench.dataset("mlregtest"):
-            subregular(bench, folder)
+            for labelled in (True, False):
+                subregular(bench, folder, labelled)

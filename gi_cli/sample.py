@@ -159,7 +159,7 @@ class Sample:
                 yes, no = (row, first) if sample.labels[row] == POSITIVE else (first, row)
                 raise GiError(
                     f"{quoted(self.tokens.show(sample.word(row)))} is positive at {sample.where(yes)} and negative at "
-                    f"{sample.where(no)}; correct one label, or allow for wrong labels with --noise"
+                    f"{sample.where(no)}; correct one label, or learn with --algo edsm --noise RATE"
                 )
 
     def describe(self) -> str:

@@ -109,7 +109,7 @@ def _fit(algorithm: str, sample: Sample, classes: Model | None, run: Run, option
 def _fit_best(
     sample: Sample, classes: Model | None, run: Run, scheduler: str | None, inputs: Mapping[str, Any]
 ) -> Model:
-    """The pick of `auto`. One that was ranked on a part may refuse the whole, and then the runner-up has its turn."""
+    """The pick of `auto`. One that did well on a part may not on the whole, and then the runner-up has its turn."""
     from gi_cli.analysis.ranking.auto import choose
     from gi_cli.analysis.ranking.pool import open_pool
 
@@ -117,14 +117,16 @@ def _fit_best(
     with open_pool(run.jobs, scheduler) as pool:
         choices, reason = choose(rewrite(sample), inputs.get("oracle"), run, pool)
     for choice in choices:
+        run.notes.clear()
+        run.record.clear()
         try:
             model = _fit(choice.algorithm, sample, classes, run, {**inputs, **choice.options})
+            if choice is choices[-1] or model.probabilistic or not model.is_universal():
+                break
         except (Unsuited, LimitError):
             if choice is choices[-1]:
                 raise
-            reason = f"{choices[0]} ranked higher, but refused the whole sample"
-            continue
-        break
+        reason = f"{choices[0]} ranked higher, but on the whole sample it failed or accepted everything"
     run.notes.insert(0, f"auto picked {choice}: {reason}")
     return model
 

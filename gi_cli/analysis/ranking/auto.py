@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 TINY = 20  # rows; fewer say too little about a learner when held out
 MAX_SYMBOLS = 250_000  # ranked; the winner then learns from all
-SECONDS = 10.0  # for each trial, and many times what `_is_quick` allows
+SECONDS = 10.0  # for each trial, and well above what `_is_quick` allows
 FINALISTS = 4
 CHANCE = 0.6  # a quality below this is no ground for choosing
 TOLERANT = 0.75  # share of held-out strings
@@ -64,7 +64,7 @@ def _by_perplexity(sample: Sample, race: "_Race") -> Choice | None:
     if not standings:
         return None
     reason = "the strings repeat, so their frequencies matter, and it has the best held-out perplexity"
-    hint = "" if race.run.time_limit else "; --algo pfa is slower, and often more accurate"
+    hint = "" if Candidate("pfa", {}) in counting else "; --algo pfa is slower, and often more accurate"
     return _picks(standings), f"{reason} ({standings[0].perplexity:.3f}){hint}"
 
 
@@ -89,18 +89,18 @@ def _winners(standings: list[Standing], tried: int, others: str) -> Choice | Non
 
 
 def _is_quick(entrant: Candidate, sample: Sample) -> bool:
-    """Whether a trial should take no more than a second or so. A bound on work, unlike one on time, is reproducible."""
+    """Whether a trial should take no more than a few seconds. A bound on work, unlike one on time, is reproducible."""
     lengths = [int(sample.strings.length(row)) for row in range(len(sample))]
     merging = sum(lengths) * len(sample.symbols)
     match entrant.algorithm:
-        case "pfa":
-            return False
+        case "pfa":  # on few strings it takes as long, and gains nothing that a test could show
+            return len(sample) >= 500 and merging <= 300_000 and NEGATIVE not in sample.labels
         case "beam" | "mdl":
             return merging <= 100_000
         case "edsm" | "clark-thollard" | "rlips" | "apfa":
             return merging <= 50_000_000
         case "subst" | "klsubst":
-            return sum(length**3 for length in lengths) <= 3_000_000
+            return sum(length**3 for length in lengths) <= 10_000_000
         case "sp":
             return bool(sum(min(length, len(sample.symbols)) ** entrant.options["n"] for length in lengths) <= 10**8)
     return True
@@ -160,7 +160,9 @@ class _Race(NamedTuple):
 
     def _after(self, standings: list[Standing], fold: Fold) -> list[Standing]:
         seconds = min(SECONDS, max(self.run.remaining(), 0) / (3 * len(standings) or 1))
-        standings = advance(standings, [fold], self.pool, self.run.seed, seconds)
+        # `pfa` plans its work by its time limit, so it must have none here if it will have none on the whole sample.
+        unlimited = () if self.run.time_limit else ("pfa",)
+        standings = advance(standings, [fold], self.pool, self.run.seed, seconds, unlimited=unlimited)
         self.run.cut_short |= any(standing.cut_short for standing in standings)
         return sorted((standing for standing in standings if not standing.failure), key=Standing.order)
 

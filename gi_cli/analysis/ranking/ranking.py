@@ -1,7 +1,7 @@
 """Cross-validation of the learners that suit a sample."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -135,12 +135,24 @@ def fold_count(sample: Sample, wanted: int = FOLDS) -> int:
 
 
 def advance(
-    standings: Iterable[Standing], folds: Sequence[Fold], pool: Pool, seed: int, seconds: float, keep: bool = False
+    standings: Iterable[Standing],
+    folds: Sequence[Fold],
+    pool: Pool,
+    seed: int,
+    seconds: float,
+    *,
+    keep: bool = False,
+    unlimited: Collection[str] = (),
 ) -> list[Standing]:
     """The standings after more folds, in the same order. A candidate that has failed is not tried again."""
     standings = list(standings)
-    going = [standing for standing in standings if not standing.failure]
-    outcomes = iter(pool([partial(trial, s.candidate, fold, seed, seconds, keep) for s in going for fold in folds]))
+    going = [standing.candidate for standing in standings if not standing.failure]
+    tasks = [
+        partial(trial, candidate, fold, seed, None if candidate.algorithm in unlimited else seconds, keep)
+        for candidate in going
+        for fold in folds
+    ]
+    outcomes = iter(pool(tasks))
     return [
         standing
         if standing.failure
@@ -160,5 +172,5 @@ def rank(
         found = f"{counted(len(sample.positives), 'positive')} and {counted(len(sample.negatives), 'negative')}"
         raise Unsuited(f"ranking holds rows out, so it needs two or more of each label in use, not {found}")
     first, *rest = make_folds(sample, count, seed)
-    standings = advance(map(Standing, candidates(sample)), [first], pool, seed, seconds, keep)
+    standings = advance(map(Standing, candidates(sample)), [first], pool, seed, seconds, keep=keep)
     return Ranking(sample, sorted(advance(standings, rest, pool, seed, seconds), key=Standing.order))

@@ -36,7 +36,7 @@ class Outcome(NamedTuple):
     model: Model | None = None
 
 
-def trial(candidate: Candidate, fold: Fold, seed: int, seconds: float, keep: bool = False) -> Outcome:
+def trial(candidate: Candidate, fold: Fold, seed: int, seconds: float | None, keep: bool = False) -> Outcome:
     """Learn from the fold's training part and test on the rest, each within `seconds`. Never raises for the learner."""
     began = time.perf_counter()
     run = Run(seed=seed, time_limit=seconds)
