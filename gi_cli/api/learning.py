@@ -68,7 +68,7 @@ def learn(
 
     with oracle_for(sample, sources, settings, run.jobs) as oracle:
         if oracle is not None:
-            oracle.check_sample(sample)
+            oracle.check_sample(sample, run.remaining())
             options["oracle"] = oracle
         if learner is AUTO:
             model = _fit_best(sample, classes, run, scheduler, options)

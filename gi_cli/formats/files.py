@@ -77,6 +77,8 @@ def check_output(path: StrPath, inputs: Iterable[StrPath | None] = ()) -> None:
     if target.is_dir():
         raise GiError(f"{path}: is a folder; name a file to write")
     if not target.exists():
+        if any(source and Path(source).resolve() == target for source in inputs):  # such as a new oracle cache
+            raise GiError(f"{path}: is also an input; name another file to write")
         if not target.parent.is_dir() and not os.path.exists(path):
             raise GiError(f"{path}: cannot write it: there is no folder {Path(path).parent}")
         return

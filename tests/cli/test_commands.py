@@ -114,6 +114,7 @@ def test_the_summary_warns(gi):
         ("learn --algo 0rev --time-limit 1e-9 s.txt -o m.yaml", "time limit"),
         ("learn --algo 0rev", "needs a sample"),
         ("learn --algo 0rev s.txt -o ./s.txt", "also an input"),
+        ("learn --algo kv --oracle-model m.yaml --oracle-cache new -o new", "also an input"),
         ("learn --algo 0rev s.txt -o no/m.yaml", "no folder"),
         ("learn --algo 0rev s.txt -o /dev/full", "No space left"),
         ("learn --algo 0rev s.txt --negative s.txt", '"ac" is positive at s.txt:1 and negative at s.txt:1'),
