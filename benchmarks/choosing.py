@@ -13,6 +13,7 @@ from gi_cli.analysis.ranking.ranking import candidates
 from gi_cli.formats.samples import read_samples
 
 LONGEST = 30
+SEED = 2  # the rules of `auto` were settled on seeds 0 and 1
 HDFS_NORMAL = 553_366  # normal test traces in the published split; the data folder has a part of them
 
 
@@ -60,7 +61,7 @@ def accuracies(path: Path, labelled: bool, seed: int) -> tuple[str, float, dict[
 def subregular(bench: Bench, folder: Path, labelled: bool) -> None:
     ours, best = [], []
     for path in sorted(folder.glob("*.att")):
-        picked, accuracy, singles = accuracies(path, labelled, 1)
+        picked, accuracy, singles = accuracies(path, labelled, SEED)
         winner = max(singles, key=singles.__getitem__)
         bench.figure(path.stem, f"`{picked}`: {accuracy:.1f}%", f"`{winner}`: {singles[winner]:.1f}%")
         ours.append(accuracy)

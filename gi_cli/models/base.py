@@ -148,7 +148,7 @@ class Model(ABC):
 
         walker = self.walker()
         if walker is None:
-            raise GiError(f"a {self.kind} model is not an automaton")
+            raise GiError(f"a {self.kind} model is not an automaton; `gi export --help` lists what can hold it")
         return Dfa.from_walker(walker, self.symbols, self.tokens)
 
     def compare_with(self, other: "Model") -> Comparison | None:

@@ -22,6 +22,8 @@ SECONDS = 10.0  # for each trial, and well above what `_is_quick` allows
 FINALISTS = 4
 CHANCE = 0.6  # a quality below this is no ground for choosing
 TOLERANT = 0.75  # share of held-out strings
+GENERAL = 0.98  # recall from which a model is taken not to be remembering
+RETRIED_SYMBOLS = 100_000
 SOLVED = 0.995
 BEAM = Candidate("beam", {})
 FEW_SYMBOLS = 4
@@ -70,12 +72,21 @@ def _by_perplexity(sample: Sample, race: "_Race") -> Choice | None:
 
 def _by_decoys(sample: Sample, race: "_Race") -> Choice | None:
     heat = race.heat(race.entrants(sample))
-    standings = race.finals(heat)
+    erratic = [standing for standing in heat if _is_erratic(standing) and len(sample.strings.data) <= RETRIED_SYMBOLS]
+    standings = race.finals([standing for standing in heat if standing not in erratic])
+    standings += race.retried(erratic, sample) if erratic else []
+    standings.sort(key=Standing.order)
     tolerant = [standing for standing in heat if standing.tally.recall >= TOLERANT]
     if standings and standings[0].assured <= 0.5 and tolerant:
         tolerant.sort(key=lambda standing: standing.tally.false_accepts)
         return _picks(tolerant), "no learner tells the sample from decoys, and it is the strictest to accept most of it"
     return _winners(standings, len(heat), "decoys")
+
+
+def _is_erratic(standing: Standing) -> bool:
+    """A statistical learner may find the structure in one fold and miss it in the whole sample, or the reverse."""
+    name = standing.candidate.algorithm
+    return (name == "mdl" or registry.find(name).gives == "pfa") and standing.tally.recall >= GENERAL
 
 
 def _winners(standings: list[Standing], tried: int, others: str) -> Choice | None:
@@ -157,6 +168,17 @@ class _Race(NamedTuple):
                 break
             standings = self._after(close[: FINALISTS * (1 if number else 2)], fold)
         return standings
+
+    def retried(self, standings: list[Standing], sample: Sample) -> list[Standing]:
+        """Each keeps its held-out recall, but its model of the whole sample is the one that meets the decoys."""
+        recalls = {str(standing.candidate): standing.tally for standing in standings}
+        wholes = self._after([Standing(s.candidate) for s in standings], self.folds[0]._replace(train=sample))
+        return [
+            Standing(
+                candidate, [last._replace(tally=last.tally._replace(true_accepts=recalls[str(candidate)].true_accepts))]
+            )
+            for candidate, (last,) in wholes
+        ]
 
     def _after(self, standings: list[Standing], fold: Fold) -> list[Standing]:
         seconds = min(SECONDS, max(self.run.remaining(), 0) / (3 * len(standings) or 1))
