@@ -6,7 +6,18 @@ from pathlib import Path
 from benchmarks.harness import Bench
 from gi_cli.core import is_compiled
 
-TOPICS = ("regular", "labelled", "stochastic", "grammars", "queries", "lattices", "corpus", "programs", "choosing")
+TOPICS = (
+    "regular",
+    "labelled",
+    "stochastic",
+    "grammars",
+    "queries",
+    "lattices",
+    "corpus",
+    "programs",
+    "choosing",
+    "scale",
+)
 PEERS = ("flexfringe", "mkcls", "kedavra")
 
 

@@ -1,6 +1,7 @@
 """GBNF, for constrained decoding with llama.cpp or llguidance. It allows no left recursion."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 
 from gi_cli.errors import LimitError
 from gi_cli.formats.spelling import (
@@ -31,6 +32,7 @@ def write(model: Model) -> str:
     deterministic = model.kind not in ("cfg", "classed") and model.tokens.mode != "list"  # then greed does no harm
     lexemes = set() if deterministic else _lexemes(rules, words)
 
+    @cache
     def written(item: Item) -> str:
         if isinstance(item, Nonterminal):
             return names[item.name]

@@ -1,5 +1,6 @@
 """A grammar for lark's Earley parser."""
 
+from functools import cache
 from itertools import groupby
 
 from gi_cli.formats.spelling import character_class, code_escape, plain_names, spelled
@@ -34,6 +35,7 @@ def _sequence(body: Body, names: dict[str, str]) -> str:
     return " ".join(parts)
 
 
+@cache
 def _literal(text: str) -> str:
     if "\\" in text:  # lark unescapes a string twice, and a pattern only once
         return "/" + "".join(map(_in_pattern, text)) + "/"
