@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Final, final
 
 from librt.strings import StringWriter, isspace
-from librt.vecs import vec
+from librt.vecs import extend, vec
 from mypy_extensions import i32, i64
 
 from gi_cli.core.arrays import filled
@@ -22,9 +22,10 @@ def _is_blank(point: i32) -> bool:
 
 @final
 class Spans:
-    """Text i is `text[begins[i]:ends[i]]`. The texts stand in order."""
+    """Text i is `text[begins[i]:ends[i]]`. The texts stand in order; if `bare`, none has outer blanks."""
 
-    def __init__(self, text: str, begins: vec[i32], ends: vec[i32]) -> None:
+    def __init__(self, text: str, begins: vec[i32], ends: vec[i32], bare: bool = False) -> None:
+        self.bare = bare
         self.text = text
         self.begins = begins
         self.ends = ends
@@ -39,9 +40,11 @@ class Spans:
         return iter([self[i] for i in range(len(self.begins))])
 
     def part(self, low: i64, high: i64) -> "Spans":
-        return Spans(self.text, self.begins[low:high], self.ends[low:high])
+        return Spans(self.text, self.begins[low:high], self.ends[low:high], self.bare)
 
     def stripped(self) -> "Spans":
+        if self.bare:
+            return self
         text = self.text
         begins = filled(len(self.begins), 0)
         ends = filled(len(self.begins), 0)
@@ -54,7 +57,7 @@ class Spans:
                 end -= 1
             begins[i] = i32(begin)
             ends[i] = i32(end)
-        return Spans(text, begins, ends)
+        return Spans(text, begins, ends, True)
 
     def empty_those(self, letters: str) -> None:
         """Make each text that is just one of these letters the empty text."""
@@ -108,14 +111,14 @@ class Spans:
             high = min(low + _BLOCK, size)
             origin = i64(self.begins[low])
             points = _code_points(self.text[origin : i64(self.ends[high - 1])])
+            if not self.text.isascii():
+                codes = _covering(codes, points)
             for i in range(low, high):
                 shift = i64(self.begins[i] - starts[i]) - origin
                 for at in range(i64(starts[i]), i64(starts[i + 1])):
-                    data[at] = points[at + shift]
-            if not self.text.isascii():
-                codes = _covering(codes, points)
-        for found in data:
-            codes[i64(found)] = 1
+                    found = points[at + shift]
+                    data[at] = found
+                    codes[i64(found)] = 1
         symbols: list[str] = []
         for point in range(len(codes)):
             if codes[point]:
@@ -164,11 +167,11 @@ def _code_points(text: str) -> vec[i32]:
 
 
 def _covering(table: vec[i32], places: vec[i32]) -> vec[i32]:
-    """A table of zeros, as long as `table` at least, that each of `places` can index."""
+    """`table`, with as many more zeros as let each of `places` index it."""
     size = len(table)
     for place in places:
         size = max(size, i64(place) + 1)
-    return table if size == len(table) else filled(size, 0)
+    return extend(table, filled(size - len(table), 0))
 
 
 @final
