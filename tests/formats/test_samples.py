@@ -99,7 +99,7 @@ def test_tokens_are_decided_once_over_all_inputs():
         ("a.txt", b"a\ncaf\xe9\n", r"a.txt:2: not UTF-8.*--encoding"),
         ("a.txt", "ab\n".encode("utf-16"), "--encoding"),
         ("a.txt", b"a\0b", "binary"),
-        ("a.txt", gzip.compress(b"abc")[:-6], "damaged gzip"),
+        ("a.txt", gzip.compress(b"abc", mtime=0)[:-6], "damaged gzip"),
         ("a.txt", "a\nb\nc\nd\ne\nf g\n", "a.txt:6.*--tokens"),
         ("train.1", "3 2\n1 2 0 1\n0 3 1\n1 1 1\n", "train.1:3: the length is given as 3"),
         ("t.cxt", "B\n\n1\n1\n\na\nb\nX\n", "cross table"),
