@@ -105,7 +105,7 @@ def _rows_for(learner: Learner, sample: Sample) -> Sample:
     if NEGATIVE not in sample.labels:
         raise Unsuited(
             f"{learner.name} needs negative strings too; give --negative FILE, or use a learner for positive data: "
-            f"{_names('sample', 'repeats')}"
+            f"{_names('sample', 'repeats')}" + "".join(f"\n{remark}" for remark in sample.remarks[:1])
         )
     return sample.labelled
 

@@ -97,6 +97,10 @@ def test_every_negative_file_counts(gi, model):
     )
 
 
+def test_a_refusal_mentions_signs_that_were_read_as_text(gi):
+    assert "--format signed" in gi("learn", "--algo", "rpni", "-", stdin="+ab\n-a\n").err
+
+
 def test_the_summary_warns(gi):
     assert "every string" in gi("learn", "--algo", "0rev", "-", stdin="a\naa\n").err
     assert "accepts 1 of 2 negatives" in gi("learn", "--algo", "0rev", "-", stdin="+ ac\n+ abc\n- abbc\n- c\n").err
