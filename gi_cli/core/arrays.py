@@ -59,6 +59,15 @@ def grouped(keys: vec[i32], groups: i64) -> tuple[vec[i32], vec[i32]]:
     return first, order
 
 
+def owners_of(first: vec[i32], places: i64) -> vec[i32]:
+    """For each place, the k whose stretch `first[k]` up to `first[k + 1]` holds it; -1 if none does."""
+    owner = filled(places, -1)
+    for k in range(len(first) - 1):
+        for at in range(i64(first[k]), i64(first[k + 1])):
+            owner[at] = i32(k)
+    return owner
+
+
 @final
 class PairMap:
     """A hash map from pairs of integers to non-negative integers. The left of a pair is non-negative."""

@@ -5,7 +5,7 @@ from typing import final
 from librt.vecs import append, vec
 from mypy_extensions import i32, i64, u8
 
-from gi_cli.core.arrays import filled, grouped, identity, picked
+from gi_cli.core.arrays import filled, grouped, identity, owners_of, picked
 from gi_cli.core.strings import Strings, packed, unpacked
 from gi_cli.core.trie import PrefixTree
 from gi_cli.progress import beat
@@ -83,11 +83,7 @@ class Automaton:
 
     def sources(self) -> vec[i32]:
         """Each arc's source."""
-        source = filled(len(self.symbol), 0)
-        for state in range(self.size):
-            for arc in range(i64(self.first[state]), i64(self.first[state + 1])):
-                source[arc] = i32(state)
-        return source
+        return owners_of(self.first, len(self.symbol))
 
     def distances(self) -> vec[i32]:
         """The length of the shortest way from each state to a final one, or -1 for a dead state."""

@@ -5,7 +5,7 @@ from typing import final
 from librt.vecs import append, vec
 from mypy_extensions import i32, i64
 
-from gi_cli.core.arrays import PairMap, filled, grouped
+from gi_cli.core.arrays import PairMap, filled, grouped, owners_of
 from gi_cli.core.strings import Strings, packed, unpacked
 from gi_cli.progress import beat
 
@@ -57,11 +57,7 @@ class Grammar:
 
     def owners(self) -> vec[i32]:
         """The rule that each place of `body` belongs to."""
-        owner = filled(len(self.body), 0)
-        for rule in range(self.rules):
-            for at in range(i64(self.begin[rule]), i64(self.begin[rule + 1])):
-                owner[at] = i32(rule)
-        return owner
+        return owners_of(self.begin, len(self.body))
 
     def uses(self) -> tuple[vec[i32], vec[i32]]:
         """`first` and `places`: nonterminal A stands at `places[first[A]:first[A + 1]]` of `body`."""

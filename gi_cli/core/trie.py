@@ -5,7 +5,7 @@ from typing import final
 from librt.vecs import append, vec
 from mypy_extensions import i32, i64
 
-from gi_cli.core.arrays import filled, grouped, identity, sort_range
+from gi_cli.core.arrays import filled, grouped, identity, owners_of, sort_range
 from gi_cli.core.strings import Strings
 from gi_cli.progress import beat
 
@@ -79,11 +79,7 @@ class PrefixTree:
 
     def parents(self) -> vec[i32]:
         """Each node's parent; -1 for the root."""
-        parent = filled(self.size, -1)
-        for node in range(self.size):
-            for child in range(i64(self.first[node]), i64(self.first[node + 1])):
-                parent[child] = i32(node)
-        return parent
+        return owners_of(self.first, self.size)
 
     def stops(self) -> vec[i32]:
         """How many strings end at each node."""
