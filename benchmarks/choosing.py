@@ -9,12 +9,12 @@ from statistics import mean
 import gi_cli
 from benchmarks import problems
 from benchmarks.harness import Bench
+from benchmarks.stochastic import HDFS_NORMAL
 from gi_cli.analysis.ranking.ranking import candidates
 from gi_cli.formats.samples import read_samples
 
 LONGEST = 30
 SEED = 2  # the rules of `auto` were settled on seeds 0 and 1
-HDFS_NORMAL = 553_366  # normal test traces in the published split; the data folder has a part of them
 
 
 def draws(target: gi_cli.Model, member: bool, rng: random.Random) -> Iterator[str]:

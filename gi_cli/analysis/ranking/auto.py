@@ -101,8 +101,8 @@ def _winners(standings: list[Standing], tried: int, others: str) -> Choice | Non
 
 def _is_quick(entrant: Candidate, sample: Sample) -> bool:
     """Whether a trial should take no more than a few seconds. A bound on work, unlike one on time, is reproducible."""
-    lengths = [int(sample.strings.length(row)) for row in range(len(sample))]
-    merging = sum(lengths) * len(sample.symbols)
+    lengths = (int(sample.strings.length(row)) for row in range(len(sample)))
+    merging = len(sample.strings.data) * len(sample.symbols)
     match entrant.algorithm:
         case "pfa":  # on few strings it takes as long, and gains nothing that a test could show
             return len(sample) >= 500 and merging <= 300_000 and NEGATIVE not in sample.labels
