@@ -7,7 +7,21 @@ True
 
 __version__ = "0.1.0"
 
-from gi_cli.api import adjuncts, compare, evaluate, export, from_regex, import_model, learn, load, rank
+from gi_cli.api import (
+    adjuncts,
+    adjuncts_in,
+    compare,
+    evaluate,
+    evidence,
+    export,
+    from_regex,
+    import_model,
+    learn,
+    load,
+    rank,
+    score,
+    table,
+)
 from gi_cli.errors import GiError
 from gi_cli.models.base import Model
 
@@ -15,12 +29,16 @@ __all__ = [
     "GiError",
     "Model",
     "adjuncts",
+    "adjuncts_in",
     "compare",
     "evaluate",
+    "evidence",
     "export",
     "from_regex",
     "import_model",
     "learn",
     "load",
     "rank",
+    "score",
+    "table",
 ]

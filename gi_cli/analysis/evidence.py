@@ -71,6 +71,38 @@ class Answer(NamedTuple):
     failure: str | None = None
 
 
+class Inquiry(NamedTuple):
+    question: Question
+    answers: list[Answer]
+    max_count: int
+
+    def records(self) -> list[dict[str, Any]]:
+        return [_record(self.question, answer) for answer in self.answers]
+
+
+def _record(question: Question, answer: Answer) -> dict[str, Any]:
+    value = question.tokens.value
+
+    def facts(found: Evidence | None) -> dict[str, Any] | None:
+        if found is None:
+            return None
+        if not found.sets:
+            return {"sample_size": found.size, "successes": found.successes, "trials": TRIALS}
+        return {
+            "strings": [value(question.word(count)) for count in found.sets[0]],
+            "counts": found.sets,
+            "also_accepts": None if found.stray is None else value(found.stray),
+        }
+
+    return {
+        "learner": answer.learner.name,
+        "parameters": answer.parameters,
+        "repetition": facts(answer.repetition),
+        "optionality": facts(answer.optionality),
+        "failure": answer.failure,
+    }
+
+
 def suitable(names: Sequence[str] = ()) -> list[Learner]:
     """These learners, or all that learn from positive strings alone."""
     learners = [learner for learner in registry.LEARNERS.values() if learner.needs in ("sample", "repeats")]

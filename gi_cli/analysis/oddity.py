@@ -28,6 +28,10 @@ class Odd(NamedTuple):
     surprisals: list[float]
 
 
+def log_probability(surprisals: list[float]) -> float:
+    return 0.0 - math.fsum(surprisals)
+
+
 def oddest(model: Model, sample: Sample, n: int) -> list[Odd]:
     """Oddest first, and in the sample's order among equals."""
     traces = (_odd(row, surprisals) for row, surprisals in enumerate(model.surprisals(sample.strings)))
@@ -75,5 +79,5 @@ def odd_table(model: Model, sample: Sample, traces: list[Odd]) -> Table:
 def symbol_table(sample: Sample, row: int, surprisals: list[float]) -> Table:
     events = zip(_events(sample.word(row)), surprisals, strict=True)
     rows = [(event, f"{surprisal:.3f}", f"{math.exp(-surprisal):.3g}") for event, surprisal in events]
-    title = f"{sample.id(row)}: log probability {0.0 - math.fsum(surprisals):.6f}"
+    title = f"{sample.id(row)}: log probability {log_probability(surprisals):.6f}"
     return Table(title, ("symbol", "surprisal", "probability"), rows)

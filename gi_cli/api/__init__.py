@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from gi_cli.formats.samples import Data
 
 
+def _silent(line: str) -> None:
+    pass
+
+
 def learn(
     algorithm: str = "auto",
     data: "Data | None" = None,
@@ -44,9 +48,14 @@ def compare(one: Model, other: Model, **options: int) -> Comparison:
     return compare(one, other, **options)
 
 
-def evaluate(
-    model: Model, *data: "Data", tell: Callable[[str], None] = lambda line: None, **options: Any
-) -> dict[str, Any]:
+def score(model: Model, *data: "Data", **options: Any) -> list[dict[str, Any]]:
+    """Each string's `logprob` and `surprisals`, as `gi score --json` gives them. `oddest=N` keeps the N oddest."""
+    from gi_cli.api.scoring import Scores
+
+    return list(Scores(model, data, **options).records())
+
+
+def evaluate(model: Model, *data: "Data", tell: Callable[[str], None] = _silent, **options: Any) -> dict[str, Any]:
     """Held-out quality, as `gi eval --json` gives it. The keywords are that command's options."""
     from gi_cli.api.evaluating import evaluate
 
@@ -65,6 +74,29 @@ def adjuncts(model: Model, left: Text, element: Text, right: Text) -> "Verdict":
     from gi_cli.analysis.adjuncts import verdict
 
     return verdict(model, model.tokens.split(left), model.tokens.split(element), model.tokens.split(right))
+
+
+def adjuncts_in(
+    *data: "Data", model: Model | None = None, tell: Callable[[str], None] = _silent, **options: Any
+) -> list[dict[str, Any]]:
+    """The optional and repeatable elements of a sample, best first, as `gi adjuncts --in --json` gives them."""
+    from gi_cli.api.inquiring import find_adjuncts
+
+    return find_adjuncts(data, model, tell, **options).records()
+
+
+def evidence(left: str, element: str, right: str, **options: Any) -> list[dict[str, Any]]:
+    """What each learner must see, as `gi evidence --json` gives it. `algorithms` names some of them."""
+    from gi_cli.api.inquiring import inquire
+
+    return inquire(left, element, right, **options).records()
+
+
+def table(*data: "Data", tell: Callable[[str], None] = _silent, **options: Any) -> dict[str, Any]:
+    """An observation table, as `gi table --json` gives it. The keywords are that command's options."""
+    from gi_cli.api.tabulating import tabulate
+
+    return tabulate(data, tell, **options).as_json()
 
 
 def export(model: Model, notation: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from gi_cli.analysis import evaluation
-from gi_cli.api.inputs import ORACLE_KEYWORDS, oracle_for, take
+from gi_cli.api.inputs import ORACLE_KEYWORDS, last_options, oracle_for, take
 from gi_cli.api.learning import start_run
 from gi_cli.errors import GiError
 from gi_cli.formats.rows import Reading
@@ -23,10 +23,8 @@ def evaluate(
     **options: Any,
 ) -> dict[str, Any]:
     run = start_run(options)
-    reading = reading_for(model, Reading(**take(options, Reading._fields)))
     settings = take(options, ORACLE_KEYWORDS)
-    if options:
-        raise GiError(f"evaluate has no option {min(options)!r}")
+    reading = reading_for(model, last_options(options, "evaluate"))
     sample = read_samples(sources, reading, sources_in(negative))
     if model.kind == "classes" or tags is not None:
         scores = _against_tags(model, sample, sources, tags, reading)

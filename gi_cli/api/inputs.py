@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from gi_cli.errors import GiError
 from gi_cli.formats import folder, jsonl
 from gi_cli.formats.files import suffix_of
 from gi_cli.formats.rows import Reading
@@ -22,6 +23,14 @@ ORACLE_KEYWORDS = ("oracle", "reject_on", "oracle_timeout", "oracle_cache", "max
 def take(options: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:
     """Remove these options, and give those that were set."""
     return {name: value for name in names if (value := options.pop(name, None)) is not None}
+
+
+def last_options(options: dict[str, Any], function: str) -> Reading:
+    """The reader's options, which must be all that are left."""
+    reading = Reading(**take(options, Reading._fields))
+    if unknown := take(options, list(options)):
+        raise GiError(f"{function} has no option {min(unknown)!r}")
+    return reading
 
 
 def gather(

@@ -25,11 +25,7 @@ TIME_LIMIT = Option("time_limit", "float", None, "Stop after this many seconds."
 
 def start_run(options: dict[str, Any]) -> Run:
     """Take the options that every learner has."""
-    given = take(options, [SEED.name, JOBS.name, TIME_LIMIT.name])
-    for option in (SEED, JOBS, TIME_LIMIT):
-        if option.name in given:
-            option.check(given[option.name])
-    return Run(**given)
+    return Run(**{option.name: option.value(options.pop(option.name, None)) for option in (SEED, JOBS, TIME_LIMIT)})
 
 
 def learn(

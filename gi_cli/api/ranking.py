@@ -6,11 +6,9 @@ from typing import Any
 
 from gi_cli.analysis.ranking import ranking
 from gi_cli.analysis.ranking.pool import open_pool
-from gi_cli.api.inputs import gather, take
+from gi_cli.api.inputs import gather, last_options
 from gi_cli.api.learning import start_run
-from gi_cli.errors import GiError
 from gi_cli.formats.files import StrPath, name_of, write_file
-from gi_cli.formats.rows import Reading
 from gi_cli.formats.samples import Data, Several, sources_in
 from gi_cli.learners.entry import Option
 
@@ -27,10 +25,8 @@ def rank(
     **options: Any,
 ) -> ranking.Ranking:
     run = start_run(options)
-    reading = Reading(**take(options, Reading._fields))
-    if options:
-        raise GiError(f"rank has no option {min(options)!r}")
-    FOLDS.check(folds := FOLDS.default if folds is None else folds)
+    reading = last_options(options, "rank")
+    folds = FOLDS.value(folds)
     sample = gather(sources, reading, sources_in(negative))
     with open_pool(run.jobs, scheduler) as pool:
         seconds = run.time_limit or ranking.SECONDS

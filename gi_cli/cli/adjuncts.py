@@ -4,15 +4,12 @@ import click
 
 import gi_cli
 from gi_cli.analysis.adjuncts import BOUND, verdict
-from gi_cli.analysis.findings import LONGEST, TOP, Findings
-from gi_cli.analysis.sample_adjuncts import adjuncts_in_sample
-from gi_cli.api.inputs import gather, take
-from gi_cli.cli.options import FILE, F, argument_word, json_option, reader_options, reading_from
+from gi_cli.api.inputs import take
+from gi_cli.api.inquiring import MAX_LENGTH, TOP, find_adjuncts
+from gi_cli.cli.options import FILE, F, argument_word, json_option, learner_option, reader_options
 from gi_cli.cli.output import emit, emit_json, emit_tables, tell
 from gi_cli.errors import GiError
 from gi_cli.models.base import Model
-from gi_cli.models.classes import Classes
-from gi_cli.sample import Sample
 
 SHOWN_LENGTH = 80
 
@@ -33,10 +30,8 @@ def question_options(command: F) -> F:
     help=f"Repetitions to try where no exact answer is known.  [default: {BOUND}]",
 )
 @click.option("--in", "files", type=FILE, multiple=True, metavar="SAMPLE", help="Find the adjuncts in this sample.")
-@click.option("--top", type=click.IntRange(1), metavar="N", help=f"Elements to list.  [default: {TOP}]")
-@click.option(
-    "--max-length", "longest", type=click.IntRange(1, 20), metavar="N", help=f"Longest element.  [default: {LONGEST}]"
-)
+@learner_option(TOP)
+@learner_option(MAX_LENGTH)
 @reader_options
 @json_option
 def command(model_path: str | None, files: tuple[str, ...], as_json: bool, **options: Any) -> None:
@@ -45,7 +40,7 @@ def command(model_path: str | None, files: tuple[str, ...], as_json: bool, **opt
     With --in and no MODEL, the statistics of the sample decide.
     """
     question = take(options, ("left", "element", "right", "max_count"))
-    search = take(options, ("top", "longest"))
+    search = take(options, ("top", "max_length"))
     if question and (files or search):
         raise GiError("ask about one --element, or search a sample with --in, but not both at once")
     if not files and not (model_path and "element" in question):
@@ -54,13 +49,13 @@ def command(model_path: str | None, files: tuple[str, ...], as_json: bool, **opt
     if model is not None and not files:
         _answer(model, question, as_json)
         return
-    sample = gather(files, reading_from(options), like=model)
-    findings = _search(model, sample, search)
+    notes: list[str] = []
+    findings = find_adjuncts(files, model, notes.append, **search, **options)
     if as_json:
         emit_json([findings.records()])
     else:
         emit_tables([findings.table()] if findings.ranked else [])
-    for remark in [*sample.remarks, *["no element is optional or repeatable here"] * (not findings.ranked)]:
+    for remark in [*notes, *["no element is optional or repeatable here"] * (not findings.ranked)]:
         tell(remark)
 
 
@@ -90,11 +85,3 @@ def _answer(model: Model, question: dict[str, Any], as_json: bool) -> None:
     emit([f"optional\t{optional}\nrepeatable\t{repeatable}\n"])
     if found.first_missing == 1:
         tell(f"with one element: {model.reason(left + element + right)}")
-
-
-def _search(model: Model | None, sample: Sample, search: dict[str, Any]) -> Findings:
-    if model is not None and not isinstance(model, Classes):
-        return adjuncts_in_sample(model, sample, **search)
-    from gi_cli.analysis.corpus_adjuncts import adjuncts_in_corpus  # NumPy is slow to import
-
-    return adjuncts_in_corpus(sample if model is None else model.rewrite(sample), **search)

@@ -4,15 +4,14 @@ import click
 
 from gi_cli.analysis import evidence
 from gi_cli.analysis.evidence import Answer, Evidence, Question
-from gi_cli.api.inputs import take
+from gi_cli.api.inquiring import MAX_COUNT, inquire
 from gi_cli.api.learning import SEED
 from gi_cli.cli.adjuncts import question_options
 from gi_cli.cli.options import F, argument_text, json_option, learner_option, tokens_option
 from gi_cli.cli.output import emit_json, emit_tables
-from gi_cli.errors import GiError
 from gi_cli.learners.registry import owners
 from gi_cli.models.views import Table
-from gi_cli.tokens import MODES, Tokenizer
+from gi_cli.tokens import MODES
 
 SHOWN_SETS = 2
 SPELLED_OUT = 6  # characters of UXV, past which the table writes just that
@@ -29,57 +28,20 @@ def numeric_options(command: F) -> F:
 
 @click.command()
 @question_options
-@click.option("--algo", "names", multiple=True, metavar="NAME", help="Only this learner; may be repeated.")
-@click.option(
-    "--max-count",
-    type=click.IntRange(1, evidence.COUNT_LIMIT),
-    metavar="N",
-    help=f"The most X's in a string of a set.  [default: {evidence.MAX_COUNT}, or more for a wide -n, -k or -l]",
-)
+@click.option("--algo", "algorithms", multiple=True, metavar="NAME", help="Only this learner; may be repeated.")
+@learner_option(MAX_COUNT)
 @tokens_option
 @learner_option(SEED)
 @numeric_options
 @json_option
-def command(names: tuple[str, ...], max_count: int | None, tokens: str | None, as_json: bool, **options: Any) -> None:
+def command(as_json: bool, **options: Any) -> None:
     """What each learner must see before it takes X to be repeatable, or optional, between U and V."""
-    texts = [argument_text(options.pop(name) or "") for name in ("left", "element", "right")]
-    if not texts[1]:
-        raise GiError("give the element to ask about, as in --left a --element b --right c")
-    tokenizer = Tokenizer(tokens or ("words" if any(len(text.split()) > 1 for text in texts) else "chars"))
-    left, element, right = map(tokenizer.split, texts)
-    question = Question(left, element, right, tokenizer)
-    options = take(options, list(options))
-    seed = options.pop(SEED.name, SEED.default)
-    SEED.check(seed)
-    max_count = max_count or evidence.counts_for(options)
-    answers = list(evidence.answers(question, evidence.suitable(names), options, max_count, seed))
+    left, element, right = (argument_text(options.pop(name) or "") for name in ("left", "element", "right"))
+    inquiry = inquire(left, element, right, **options)
     if as_json:
-        emit_json([[_record(question, answer) for answer in answers]])
+        emit_json([inquiry.records()])
     else:
-        emit_tables(_tables(question, answers, max_count))
-
-
-def _record(question: Question, answer: Answer) -> dict[str, Any]:
-    value = question.tokens.value
-
-    def facts(found: Evidence | None) -> dict[str, Any] | None:
-        if found is None:
-            return None
-        if not found.sets:
-            return {"sample_size": found.size, "successes": found.successes, "trials": evidence.TRIALS}
-        return {
-            "strings": [value(question.word(count)) for count in found.sets[0]],
-            "counts": found.sets,
-            "also_accepts": None if found.stray is None else value(found.stray),
-        }
-
-    return {
-        "learner": answer.learner.name,
-        "parameters": answer.parameters,
-        "repetition": facts(answer.repetition),
-        "optionality": facts(answer.optionality),
-        "failure": answer.failure,
-    }
+        emit_tables(_tables(*inquiry))
 
 
 def _label(answer: Answer) -> str:

@@ -13,7 +13,6 @@ from gi_cli.tokens import EMPTY_SPELLINGS, MODES, Word
 if TYPE_CHECKING:
     from gi_cli.formats.samples import Data
     from gi_cli.learners.entry import Option
-    from gi_cli.sample import Sample
 
 F = TypeVar("F", bound=Callable[..., Any])
 FILE = click.Path(allow_dash=True, readable=False)
@@ -88,7 +87,7 @@ def argument_word(text: str, model: Model) -> Word:
 
 
 def strings_options(command: F) -> F:
-    """`[STRING...] [--file F]` and the reader's options; `strings_for` reads them."""
+    """`[STRING...] [--file F]` and the reader's options; `string_sources` gives them in order."""
     return _stacked(
         click.argument("strings", metavar="[STRING]...", nargs=-1),
         click.option(
@@ -103,10 +102,3 @@ def string_sources(strings: Sequence[str], files: Sequence[str]) -> list["Data"]
     if not strings and not files:
         raise GiError("give strings as arguments, or --file FILE; --file - reads standard input")
     return [*([[argument_text(text) for text in strings]] if strings else []), *files]
-
-
-def strings_for(model: Model, strings: Sequence[str], files: Sequence[str], reading: Reading) -> "Sample":
-    """The strings that a model is to judge. `sample.text(row)` is what was written."""
-    from gi_cli.formats.samples import read_samples, reading_for
-
-    return read_samples(string_sources(strings, files), reading_for(model, reading), keep_text=True)

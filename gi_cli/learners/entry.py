@@ -40,6 +40,13 @@ class Option(NamedTuple):
             return f"-{self.name}"
         return ("--no-" if self.default is True else "--") + self.name.replace("_", "-")
 
+    def value(self, given: Any) -> Any:
+        """What was given, once checked; or for None, the default."""
+        if given is None:
+            return self.default
+        self.check(given)
+        return given
+
     def check(self, value: Any) -> None:
         if self.type == "choice" and value not in self.choices:
             raise GiError(f"{self.flag} must be one of {', '.join(self.choices)}, not {value!r}")
