@@ -7,6 +7,7 @@ from functools import partial
 from gi_cli.analysis.ranking.trials import Outcome
 from gi_cli.errors import GiError
 from gi_cli.progress import report
+from gi_cli.workers import results_of
 
 Task = Callable[[], Outcome]
 Pool = Callable[[Sequence[Task]], list[Outcome]]
@@ -68,14 +69,16 @@ def _in_parallel(tasks: Sequence[Task]) -> list[Outcome]:
     """If a process dies, the tasks that were under way run again one by one, to find the one that kills it."""
     from concurrent.futures import BrokenExecutor
 
-    from joblib import Parallel, delayed, effective_n_jobs
+    from joblib import effective_n_jobs
 
     outcomes: dict[int, Outcome] = {}
 
     def survives(numbers: list[int]) -> bool:
-        work = Parallel(return_as="generator_unordered", batch_size=1, pre_dispatch="n_jobs")
+        work = (partial(_numbered, number, tasks[number]) for number in numbers)
         try:
-            for number, outcome in work(delayed(partial(_numbered, number, tasks[number]))() for number in numbers):
+            for number, outcome in results_of(
+                work, return_as="generator_unordered", batch_size=1, pre_dispatch="n_jobs"
+            ):
                 outcomes[number] = outcome
                 report(f"ranking: {len(outcomes)} of {len(tasks)} trials")
         except Exception as error:

@@ -9,6 +9,7 @@ import math
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple
 
 from gi_cli.core.automaton import Automaton
@@ -20,6 +21,7 @@ from gi_cli.errors import TimeLimitError
 from gi_cli.learners.entry import Run
 from gi_cli.learners.labelled.problem import Problem, automaton_bits
 from gi_cli.progress import beat, report, time_limit
+from gi_cli.workers import results_of
 
 DEFAULT_SECONDS = 60
 PACE = 3.0  # see `Agenda`
@@ -168,17 +170,15 @@ class Search:
 
     def _spread(self, stage: int, entries: list[Entry], agenda: Agenda) -> None:
         """A stage keeps the same entries in whatever order they come, so the result is that of one process."""
-        from joblib import Parallel, delayed
-
         rounds = math.ceil(len(entries) / (self.jobs * SHARED_STAGE))  # short ones, so that the time limit holds
         size = math.ceil(len(entries) / (self.jobs * rounds))
         shares = [entries[at : at + size] for at in range(0, len(entries), size)]
-        task = delayed(_expanded)
         for at in range(0, len(shares), self.jobs):
             batch = [
-                task(self.problem, self.walks, stage, part, agenda.blank()) for part in shares[at : at + self.jobs]
+                partial(_expanded, self.problem, self.walks, stage, part, agenda.blank())
+                for part in shares[at : at + self.jobs]
             ]
-            for filled in Parallel(self.jobs)(batch):
+            for filled in results_of(batch, n_jobs=self.jobs):
                 agenda.absorb(filled)
             beat()
 
