@@ -3,10 +3,13 @@ import click
 import gi_cli
 from gi_cli.cli.options import FILE, encoding_option, tokens_option
 from gi_cli.cli.output import emit, tell
-from gi_cli.errors import GiError
+from gi_cli.errors import GiError, counted
 from gi_cli.formats import modelfile
 from gi_cli.formats.files import check_output
 from gi_cli.formats.notations import IMPORTS
+from gi_cli.models.cfg import Cfg
+
+MAX_NAMED = 5
 
 
 @click.command()
@@ -32,3 +35,6 @@ def command(
         raise GiError("give either a FILE, or --regex PATTERN; --alphabet goes with --regex")
     emit(modelfile.chunks(model), output)
     tell(model.describe())
+    if isinstance(model, Cfg) and (names := model.undefined()):
+        listed = ", ".join(names[:MAX_NAMED] + ["…"] * (len(names) > MAX_NAMED))
+        tell(f"{counted(len(names), 'nonterminal')} with no rules, matching nothing: {listed}; a word needs quotes")

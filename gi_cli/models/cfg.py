@@ -101,10 +101,14 @@ class Cfg(Model):
 
     # The model file
 
+    def undefined(self) -> list[str]:
+        """The nonterminals that have no rules."""
+        first = list(self.numbered.grammar.first)
+        return [name for number, name in enumerate(self.numbered.names) if first[number] == first[number + 1]]
+
     def fields(self) -> dict[str, Any]:
-        grammar, names, terminals = self.numbered
-        first = list(grammar.first)
-        undefined = [Name(name) for number, name in enumerate(names) if first[number] == first[number + 1]]
+        grammar, _, terminals = self.numbered
+        undefined = list(map(Name, self.undefined()))
         used = set(self._mentioned(terminals[~item] for item in set(grammar.body) if item < 0))
         extras = {"undefined": undefined, "unused": [symbol for symbol in self.symbols if symbol not in used]}
         listed = {key: value for key, value in extras.items() if value}

@@ -74,3 +74,8 @@ def test_a_pfa_is_written_as_a_pcfg_in_fixed_point():
     assert rules["S ->"] == "0.000005"
     chance = float(rules["S -> Q0"]) * float(rules["Q0 -> 'a' Q1"]) * float(rules["Q1 -> 'b'"])
     assert chance == pytest.approx(model.probability("ab"))
+
+
+def test_import_names_the_nonterminals_that_have_no_rules(gi):
+    status, _, err = gi("import", "-", "--from", "nltk", stdin="S -> NP sleeps | 'hello'\nNP -> 'she'\n")
+    assert status == 0 and "1 nonterminal with no rules, matching nothing: sleeps" in err
