@@ -13,6 +13,8 @@ import gi_cli
 from benchmarks import languages
 from gi_cli.errors import GiError
 from gi_cli.formats.modelfile import dumps
+from gi_cli.learners.program import drafts
+from gi_cli.learners.program.lessons import Course
 from samples import calc
 from tests.cases import SAMPLES
 
@@ -70,6 +72,17 @@ LANGUAGES = {
         ['k: # ; "\n#\n#\n'],
         ["k: v", "k:v\n", "k: \n", "k: v\n\n"],
     ),
+    "blocks, lists and brackets that no seed fills": (
+        languages.grammar(
+            UNITS=[["UNIT"], ["UNIT", "UNITS"]],
+            UNIT=[["@[a-z]+", r"\{\}"], ["@[a-z]+", r"\{", "UNITS", r"\}"], [r"[a-z]+\(", "PAIRS", r"\)"]],
+            PAIRS=[["[a-z]+:", "VALUE"], ["[a-z]+:", "VALUE", ",", "PAIRS"]],
+            VALUE=[["[0-9]+"], ["[0-9]+,[0-9]+;"], [r"\(", "VALUE", r"\)"]],
+        ),
+        ["@box{}@lid{}", "draw(size:12)", "at(x:1,2;)"],
+        ["@a{@b{}}", "f(a:1,b:2)", "f(a:((1)))", "@a{f(a:1)}"],
+        ["@a{", "f()", "f(a:1,)", "f((a):1)"],
+    ),
     "no words": (matching("(?:ab)+c"), ["abababc"], ["abc", "ab" * 9 + "c"], ["c", "abac", "abcc"]),
 }
 
@@ -88,7 +101,7 @@ def test_it_recovers_the_language(name):
     assert [text for text in [*seeds, *valid] if not model.accepts(text)] == []
     assert list(filter(model.accepts, invalid)) == []
     assert sum(map(oracle, model.generate(100, seed=1, max_length=80))) >= 98
-    assert model.learned["queries"] < 4_000 and model.sizes()["rules"] < 60
+    assert model.learned["queries"] < 5_000 and model.sizes()["rules"] < 60
 
 
 def test_the_grammar_reads_well():
@@ -234,3 +247,27 @@ def test_a_field_of_letters_and_spaces_is_not_white_space():
     seeds = [",,\n", 'Blue tit,"a, b",1.5\n', '"x",,"y"\n2,wren,\n']
     model = gi_cli.learn("program", seeds, oracle=lambda text: bool(table.fullmatch(text)))
     assert model.accepts(',7 up,"?"\n"","",b\n,,\n') and model.learned["precision"] == 1
+
+
+def test_a_large_grammar_is_learned_again_and_a_stop_keeps_the_better_draft(monkeypatch):
+    monkeypatch.setattr(drafts, "LARGE", 10**6)
+    once = gi_cli.learn("program", CALC_SEEDS, oracle=is_calc)
+    monkeypatch.setattr(drafts, "LARGE", 2)
+    monkeypatch.setattr(drafts, "TANGLED", 4)
+    sizes = []
+    draft = Course.draft
+    monkeypatch.setattr(Course, "draft", lambda course, most: (draft(course, most), sizes.append(course.size)))
+    again = gi_cli.learn("program", CALC_SEEDS, oracle=is_calc)
+    assert len(sizes) > 2 and sizes[0] < sizes[-1]
+    assert all(map(again.accepts, once.generate(200, max_length=60)))
+    assert all(map(is_calc, again.generate(200, max_length=60)))
+
+    def stopped_in_the_second(course, most):
+        if sizes:
+            raise KeyboardInterrupt
+        draft(course, 10**6)
+        sizes.append(course.size)
+
+    sizes.clear()
+    monkeypatch.setattr(Course, "draft", stopped_in_the_second)
+    assert gi_cli.learn("program", CALC_SEEDS, oracle=is_calc).accepts("print (a + 1) * b, 2;")

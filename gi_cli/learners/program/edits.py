@@ -6,14 +6,12 @@ import string
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from gi_cli.learners.program.grammar import Kind, is_word
+from gi_cli.learners.program.grammar import is_word
 from gi_cli.learners.program.shrink import bracket_depths
 from gi_cli.learners.program.teacher import Teacher
 from gi_cli.learners.program.tiles import is_operator
-from gi_cli.learners.program.trees import Trees
 from gi_cli.tokens import Word
 
-FEW_REFUSED = 3  # marks; text that refuses more is not quoted text
 _OPERATORS = list(filter(is_operator, string.punctuation))
 
 
@@ -61,40 +59,6 @@ def splices(teacher: Teacher, texts: Iterable[str], keywords: Container[str]) ->
     while groups:
         (one, stop), (other, start) = teacher.rng.sample(teacher.rng.choices(groups, weights)[0], 2)
         yield "".join(one[:stop] + other[start:])
-
-
-def transplants(teacher: Teacher, trees: Trees) -> Iterator[str]:
-    """Each template away from home, with a phrase at its edge that its slot takes but it does not.
-
-    A list that was first seen among names may take any expression where it stands among expressions.
-    """
-    grammar = trees.grammar
-    closed = {template for template in grammar.templates if grammar.edges(template) == (None, None)}
-    for template, sites in grammar.sites.items():
-        for edge in filter(None, dict.fromkeys(grammar.edges(template))):
-            taken = set(grammar.slots[edge].fillers)
-            for site in sites:
-                for other in teacher.some(sorted(closed.intersection(grammar.slots[site].fillers) - taken), 2):
-                    phrase = trees.variants(other)[0] if grammar.is_token(other) else trees.plain(other)
-                    yield trees.spell_in(site, (trees.around(edge, (phrase,)),))
-
-
-def omissions(trees: Trees) -> Iterator[str]:
-    """Each template with one of its inner phrases left out."""
-    grammar = trees.grammar
-    for number, slot in grammar.slots.items():
-        if slot.kind is Kind.PHRASE and number not in grammar.edges(grammar.owners[number]):
-            yield trees.spell_in(number, ())
-
-
-def escapes(trees: Trees) -> Iterator[str]:
-    """Free text with a mark that it refuses: doubled, or before a letter and enough digits for any code."""
-    for number, slot in trees.grammar.slots.items():
-        refused = [mark for mark in string.punctuation if mark not in slot.chars]
-        if slot.kind is Kind.TEXT and len(refused) <= FEW_REFUSED:
-            for mark in refused:
-                endings = [mark, *(letter + "00410041" for letter in string.ascii_lowercase)]
-                yield from (trees.spell_in(number, (mark + ending,)) for ending in endings)
 
 
 def slips(words: Sequence[Word], alphabet: Sequence[str], rng: random.Random) -> Iterator[Word]:

@@ -11,8 +11,8 @@ from contextlib import suppress
 
 from gi_cli.errors import LimitError, TimeLimitError, Unsuited, counted
 from gi_cli.learners.entry import Run
+from gi_cli.learners.program.drafts import Drafts
 from gi_cli.learners.program.grammar import START, Cell, Claim, Grammar
-from gi_cli.learners.program.lessons import Course
 from gi_cli.learners.program.rules import EXACT
 from gi_cli.learners.program.sampling import inputs_like
 from gi_cli.learners.program.teacher import Teacher
@@ -36,11 +36,11 @@ def learn(sample: Sample, run: Run, *, oracle: Oracle) -> Cfg:
         )
     seeds = sorted({"".join(word) for word in sample.words()}, key=lambda seed: (len(seed), seed))
     rng = random.Random(run.seed)
-    course = Course(Teacher(oracle, seeds, rng, spared=min(MEASURED - 1, int(SPARED * oracle.remaining))))
+    drafts = Drafts(Teacher(oracle, seeds, rng, spared=min(MEASURED - 1, int(SPARED * oracle.remaining))))
     interrupted = False
     try:
         with time_limit(None if run.time_limit is None else (1 - SPARED) * run.remaining()):
-            course.run()
+            drafts.run()
     except LimitError as error:
         run.cut_short = isinstance(error, TimeLimitError)
     except KeyboardInterrupt:
@@ -48,10 +48,11 @@ def learn(sample: Sample, run: Run, *, oracle: Oracle) -> Cfg:
         run.record["interrupted"] = True
         run.notes.append("interrupted: this is the best grammar so far")
     oracle.stopped = interrupted or run.cut_short
-    unlearned = [seed for seed in seeds if not course.hypothesis.accepts(seed)]
+    best = drafts.best()
+    unlearned = [seed for seed in seeds if not best.accepts(seed)]
     if unlearned:
         run.notes.append(f"the grammar holds {counted(len(unlearned), 'seed')} verbatim, without generalising")
-    grammar = readable(_with_literals(course.hypothesis.grammar, unlearned), seeds)
+    grammar = readable(_with_literals(best.grammar, unlearned), seeds)
     asked = counted(oracle.queries, "query", "queries")
     verdicts = [] if interrupted else _fresh_verdicts(grammar, seeds, oracle, run, rng)
     if verdicts:

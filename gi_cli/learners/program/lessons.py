@@ -3,11 +3,13 @@
 import math
 import re
 from collections import Counter
-from itertools import chain, count, filterfalse, islice
+from collections.abc import Sequence
+from itertools import count, filterfalse, islice
 
-from gi_cli.learners.program.edits import escapes, neighbours, omissions, slips, splices, transplants
+from gi_cli.learners.program.edits import neighbours, slips, splices
 from gi_cli.learners.program.explain import explained
 from gi_cli.learners.program.grammar import ROOT, Cell, Grammar, Kind
+from gi_cli.learners.program.guesses import guesses
 from gi_cli.learners.program.keywords import without_short_keywords
 from gi_cli.learners.program.prune import pruned, without_false_prefixes
 from gi_cli.learners.program.repair import Repairer
@@ -23,7 +25,7 @@ MAX_ROUNDS = 8
 MAX_EXPLORATIONS = 4
 EDITED = 400  # edits of the examples that one exploration asks about
 SPLICED = 250  # and splices
-TRANSPLANTED = 200  # and templates in other places
+GUESSED = 200  # and guesses of each kind
 MAX_HINTS = 12  # valid inputs, other than seeds, that it learns from
 MAX_FAILED_HINTS = 4
 HINT_COST = 4  # the most new literals that one of them may call for
@@ -36,34 +38,62 @@ MAX_MISTAKES = 12  # that are looked into in one round
 
 
 class Course:
-    """`hypothesis` is always the best grammar so far, so the course may be stopped at any point."""
+    """`hypothesis` is always the best grammar so far, so the course may be stopped at any point.
 
-    def __init__(self, teacher: Teacher) -> None:
+    The `primer` holds valid inputs that are learned as if they were seeds.
+    """
+
+    def __init__(self, teacher: Teacher, primer: Sequence[str] = ()) -> None:
         self.teacher = teacher
         self.hypothesis = Hypothesis(Grammar())
+        self._texts = sorted({*teacher.seeds, *primer}, key=lambda text: (len(text), text))
         self._shrinker = Shrinker(teacher)
         self._lessons: Counter[str] = Counter()
         self._hopeless: set[str] = set()
 
-    def run(self) -> None:
-        self._cover_seeds()
-        self._verify(CLEAN_RUN // 4)
-        self._cover_seeds()
-        self._explore()
+    @property
+    def size(self) -> int:
+        return len(self.hypothesis.grammar.templates)
+
+    def draft(self, most: float) -> None:
+        """Cover the seeds and look beyond them, with few checks. Gives up once the `size` is above `most`."""
+        self._cover_seeds(most)
+        if self.size <= most:
+            self._verify(CLEAN_RUN // 4)
+            self._cover_seeds()
+            self._explore()
+
+    def finish(self) -> None:
+        """Check and repair the draft, until a round changes nothing."""
         self.hypothesis = without_short_keywords(self.teacher, self.hypothesis)
         self._cover_seeds()
-        for _ in range(MAX_ROUNDS):
+        for turn in range(MAX_ROUNDS):
             self.hypothesis = pruned(self.teacher, self.hypothesis)
             self._verify(CLEAN_RUN)
             verified = self.hypothesis
             self._check_texts()
             self._cover_seeds()
+            if turn == 0:  # the repairs may have struck out more than was wrong
+                self._explore()
+                self._cover_seeds()
             if self.hypothesis is verified:
                 return
 
-    def _cover_seeds(self) -> None:
+    def coverage(self) -> int:
+        return sum(map(self.hypothesis.accepts, self.teacher.seeds))
+
+    def plain_inputs(self) -> list[str]:
+        """The examples, and each template in each of its places, as far as those are valid."""
+        trees = self.hypothesis
+        cells = (Cell(number, filler) for number, slot in trees.grammar.slots.items() for filler in slot.fillers)
+        texts = [*self.teacher.examples, *map(trees.witness, cells)]
+        return [text for text, valid in zip(texts, self.teacher.ask_all(texts), strict=True) if valid and text]
+
+    def _cover_seeds(self, most: float = math.inf) -> None:
         """Examples too, in case a repair has lost them."""
-        for seed in [*self.teacher.seeds, *self.teacher.examples]:
+        for seed in [*self._texts, *self.teacher.examples]:
+            if self.size > most:
+                return
             lessons = count(1)
             while seed not in self._hopeless and not self.hypothesis.accepts(seed):
                 if next(lessons) > MAX_LESSONS or not self._learn_from(seed):
@@ -80,9 +110,9 @@ class Course:
             spliced = islice(splices(teacher, texts, trees.grammar.literals), 10 * SPLICED)
             teacher.ask_all(islice(filterfalse(trees.accepts, neighbours(teacher, fresh)), EDITED))
             teacher.ask_all(islice(filterfalse(trees.accepts, spliced), SPLICED))
-            teacher.ask_all(filterfalse(trees.accepts, chain(omissions(trees), escapes(trees))))
-            moved = list(filterfalse(trees.accepts, transplants(teacher, trees)))
-            teacher.ask_all(teacher.some(moved, TRANSPLANTED))
+            for kind in guesses(teacher, trees):
+                new = [text for text in dict.fromkeys(kind) if teacher.is_new(text) and not trees.accepts(text)]
+                teacher.ask_all(teacher.some(new, GUESSED))
             if not self._follow_hints():
                 return
 
@@ -103,7 +133,13 @@ class Course:
         return learned > failed
 
     def _is_hint(self, text: str) -> bool:
-        """Whether the grammar rejects the text, and not just for want of a space between a word and a number."""
+        """Whether the grammar rejects the text, and not just for want of a space after a keyword or beside a number.
+
+        A lax lexer reads `thenend`, but nobody writes it.
+        """
+        keywords = tuple(word for word in self.hypothesis.grammar.literals if len(word) > 1 and word.isalpha())
+        if any(word.startswith(keywords) for word in set(self.teacher.atoms(text)) - self.teacher.vocabulary):
+            return False
         spaced = re.sub(r"(?<=[^\W\d])(?=\d)|(?<=\d)(?=[^\W\d])", " ", text)
         return not self.hypothesis.accepts(text) and not self.hypothesis.accepts(spaced)
 
@@ -152,7 +188,7 @@ class Course:
         lengths = [min(len(seed), MAX_CHECKED) for seed in teacher.seeds]
         finished = readable(self.hypothesis.grammar, teacher.seeds)
         wanted = max(GENERATED, FOR_EACH_RULE * finished.sizes()["rules"])
-        texts += map("".join, inputs_like(finished, lengths, wanted, teacher.rng))
+        texts += map(teacher.familiar, inputs_like(finished, lengths, wanted, teacher.rng))
         invalid = [text for text, verdict in zip(texts, teacher.ask_all(texts), strict=True) if not verdict]
         for text in sorted(invalid, key=len)[:MAX_MISTAKES]:
             if self.hypothesis.accepts(text):

@@ -8,7 +8,7 @@ loss costs least is removed.
 from collections.abc import Iterable, Iterator
 
 from gi_cli.learners.program.chart import Chart
-from gi_cli.learners.program.grammar import Cell, Claim, Grammar, Kind
+from gi_cli.learners.program.grammar import FOREIGN, Cell, Claim, Grammar, Kind
 from gi_cli.learners.program.keywords import is_name, reserving
 from gi_cli.learners.program.precedence import Table
 from gi_cli.learners.program.teacher import Hypothesis, Teacher
@@ -76,7 +76,8 @@ class Repairer:
         if isinstance(cell.content, int) and self._is_redundant(cell):
             cells += self._accomplices(tree, path, cell)
         elif isinstance(cell.content, str) and (path, cell) not in particular:
-            others = set(family_of(cell.content)).intersection(trees.grammar.slots[cell.slot].chars)
+            family = FOREIGN if cell.content in FOREIGN else family_of(cell.content)
+            others = set(family).intersection(trees.grammar.slots[cell.slot].chars)
             cells += [Cell(cell.slot, char) for char in sorted(others) if self._fails(_respelt(tree, path, char))]
         self.hypothesis = Hypothesis(trees.grammar.without(*cells))
         if text not in self._teacher.refuted:

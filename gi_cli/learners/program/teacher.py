@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TypeVar
 
-from gi_cli.learners.program.grammar import Grammar
+from gi_cli.learners.program.grammar import FOREIGN, Grammar
 from gi_cli.learners.program.rules import to_cfg
 from gi_cli.learners.program.trees import Trees
 from gi_cli.models.cfg import Cfg
@@ -40,11 +40,21 @@ class Teacher:
         # Where nothing but letters and digits is written, they cannot be forming words.
         self.has_words = not all(char.isalnum() for char in self.alphabet)
         self._atom = re.compile(r"[^\W\d]+|\d+|." if self.has_words else ".", re.DOTALL)
+        self.vocabulary = {atom for seed in seeds for atom in self.atoms(seed)}
+
+    def afresh(self) -> "Teacher":
+        """One that knows the same valid inputs, but has no examples and no refutations yet."""
+        other = Teacher(self.oracle, self.seeds, self.rng, self._spared)
+        other.members = self.members
+        return other
+
+    def is_new(self, text: str) -> bool:
+        return self.oracle.known(tuple(text)) is None
 
     def ask(self, text: str) -> bool:
         if self._strips and text != text.strip():
             return False
-        if self.oracle.remaining <= self._spared and self.oracle.known(tuple(text)) is None:
+        if self.oracle.remaining <= self._spared and self.is_new(text):
             self.oracle.limited = True
             raise QueryLimit("the last few queries are kept for measuring")
         if verdict := self.oracle.text(text):
@@ -59,6 +69,10 @@ class Teacher:
 
     def some(self, choices: Sequence[T], most: int) -> list[T]:
         return self.rng.sample(choices, min(len(choices), most))
+
+    def familiar(self, chars: Iterable[str]) -> str:
+        """The text, with characters that a class holds only by implication replaced by one that it lists."""
+        return "".join(char if char.isascii() or char in self.alphabet else FOREIGN[-1] for char in chars)
 
     def atoms(self, text: str) -> list[str]:
         """Runs of letters, runs of digits, and single other characters."""

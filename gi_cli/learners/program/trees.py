@@ -151,10 +151,17 @@ class Trees:
 
     def spell(self, node: Node, avoid: str = "") -> str:
         """The node's text. Usual characters are not taken from `avoid`, if that can be helped."""
+        return self._written(self._collect(node, []), avoid)
+
+    def spell_part(self, slot: int, part: Part) -> str:
+        """The text of one slot's filling, without its surroundings."""
+        return self._written(self._collect_part(slot, part, []), "")
+
+    def _written(self, pieces: list[Piece], avoid: str) -> str:
         text: list[str] = []
         turn = 0
         blank = ""  # what an empty gap must become, if it would join two words
-        for piece in self._collect(node, []):
+        for piece in pieces:
             if isinstance(piece, int):
                 usual = self.grammar.slots[piece].usual
                 choices = [char for char in usual if char not in avoid] or usual
@@ -180,11 +187,15 @@ class Trees:
                 part = node.parts[body.index(item)]  # its first filling serves for both
             elif not part and slot.kind is Kind.GAP:
                 pieces.append(slot.chars)
-            for child in part:
-                if isinstance(child, str):
-                    pieces.append(child or item)
-                else:
-                    self._collect(child, pieces)
+            self._collect_part(item, part, pieces)
+        return pieces
+
+    def _collect_part(self, slot: int, part: Part, pieces: list[Piece]) -> list[Piece]:
+        for child in part:
+            if isinstance(child, str):
+                pieces.append(child or slot)
+            else:
+                self._collect(child, pieces)
         return pieces
 
 

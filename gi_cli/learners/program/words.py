@@ -53,7 +53,8 @@ class Prober:
 
             families = [family for family in self._families() if char in family or not tail.isdisjoint(family)]
             chars = self._class(fits, char, families) | set(filter(fits, marks))
-            places.append(chars | tail.intersection(FOREIGN + self._foreign if FOREIGN[0] in tail else ""))
+            foreign = FOREIGN[0] in tail and fits(FOREIGN[-1])
+            places.append(chars | tail.intersection(FOREIGN + self._foreign if foreign else ""))
         kind = Kind.TEXT if " " in tail else Kind.WORD
         pattern: Pattern = [
             _slot(Kind.WORD, chars, _turns(char, chars)) if len(chars) > 1 else char
