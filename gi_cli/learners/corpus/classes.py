@@ -30,13 +30,13 @@ USUAL_CLUSTERS = 50
 DISTANCES = {1: 1.0, 2: 0.4}  # and the weight of each
 DAMPING = 0.6
 PAIR_PRIOR, PRIOR_SHARE = 0.8, 0.05  # for each pair of classes; but in all, at most this share of the corpus
-SPELLING_PRIOR = 10.0
-CROWDING = 1.5
+SPELLING_PRIOR = 30.0
+CROWDING = 1.25  # much higher, and one class swallows the rare words of a small corpus
 
 # The search
-HOT, COLD = 1.0, 0.15
+HOT, COLD = 0.6, 0.15
 FREQUENT = 10  # occurrences; such words are annealed first, alone, and get soft memberships
-FREQUENT_SWEEPS, FULL_SWEEPS, GREEDY_SWEEPS = 16, 4, 2
+FREQUENT_SWEEPS, FULL_SWEEPS, GREEDY_SWEEPS = 40, 6, 2
 SPARE_WORK, MAX_STARTS = 1_000_000, 20  # distinct pairs times classes: a small corpus is searched several times
 
 EM_ROUNDS = 10
