@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from datetime import datetime
 from itertools import islice
 
 from librt.vecs import vec
@@ -146,8 +147,11 @@ def _by_time(traces: list[list[Event]], name: str) -> list[list[Event]]:
         line = min(line for trace in traces for _, time, line in trace if time == fault)
         raise GiError(f"{name}:{line}: cannot read the time {fault[:40]!r} like the others; {cure}")
     first, *others = ([sorted(trace, key=lambda event: value[event[1]]) for trace in traces] for value in readings)
-    for other in others:
-        for one, two in zip(first, other, strict=True):
-            if one != two:
-                raise GiError(f"{name}:{one[0][2]}: the day and month of {one[0][1]!r} could be either way; {cure}")
+    for written, one, *rivals in zip(traces, first, *others, strict=True):
+        if any(rival != one for rival in rivals):
+            time, line = next((time, line) for _, time, line in one if len({way[time] for way in readings}) > 1)
+            doubt = "day and month" if isinstance(readings[0][time], datetime) else "comma"
+            raise GiError(f"{name}:{line}: the {doubt} of {time!r} could be read either way; {cure}")
+        if one != written and times.may_pass_midnight([readings[0][time] for _, time, _ in one]):
+            raise GiError(f"{name}:{one[0][2]}: {one[0][1]!r} has no date, and its trace may pass midnight; {cure}")
     return first

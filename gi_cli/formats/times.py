@@ -1,8 +1,10 @@
 """The order of the times in an event log."""
 
+import re
 from collections.abc import Callable, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal, InvalidOperation
+from itertools import pairwise
 from typing import Any
 
 _DATES = (
@@ -15,11 +17,13 @@ _DATES = (
     ),
     *(
         layout.replace("%b", month)
-        for layout in ("%d %b %Y", "%b %d, %Y", "%b %d %Y", "%d-%b-%Y", "%d-%b-%y")
+        for layout in ("%d %b %Y", "%b %d, %Y", "%b %d %Y", "%d-%b-%Y", "%d-%b-%y", "%d/%b/%Y", "%a, %d %b %Y")
         for month in ("%b", "%B")
     ),
 )
-_CLOCKS = ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I:%M %p", "%I:%M:%S %p")
+_CLOCKS = ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%H:%M:%S,%f", "%I:%M %p", "%I:%M:%S %p")
+_ZONES = ("", " UTC", " GMT", " %z")
+_NO_YEAR = 1900  # what `strptime` gives a clock with no date
 
 
 def _number(text: str) -> Decimal:
@@ -32,13 +36,24 @@ def _number(text: str) -> Decimal:
     return number
 
 
-def _iso(text: str) -> datetime:
-    moment = datetime.fromisoformat(text)
+def _grouped_number(text: str) -> Decimal:
+    """Here a comma parts the thousands."""
+    if not re.fullmatch(r"-?(\d+|\d{1,3}(,\d{3})+)(\.\d+)?", text):
+        raise ValueError(text)
+    return Decimal(text.replace(",", ""))
+
+
+def _zoned(moment: datetime) -> datetime:
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
+def _iso(text: str) -> datetime:
+    return _zoned(datetime.fromisoformat(text))
+
+
 def _with_date(date: str) -> Callable[[str], datetime]:
-    layouts = [f"{date} {clock}".strip() for clock in ("", *_CLOCKS)]
+    gap = ":" if date.startswith("%d/%b") else " "  # as web servers write it
+    layouts = [date, *(f"{date}{gap}{clock}{zone}".strip() for zone in _ZONES for clock in _CLOCKS)]
 
     def parse(text: str) -> datetime:
         for layout in layouts:
@@ -47,26 +62,33 @@ def _with_date(date: str) -> Callable[[str], datetime]:
             except ValueError:
                 continue
             layouts.insert(0, layouts.pop(layouts.index(layout)))  # the next time is probably written alike
-            return moment
+            return _zoned(moment)
         raise ValueError(text)
 
     return parse
 
 
 def readings(times: Sequence[str]) -> tuple[list[dict[str, Any]], str]:
-    """Each way to read all the times: two if day and month could be swapped. If none, also the time at fault."""
+    """Each way to read all the times, as `01/02` and `1,200` have two. If there is none, also the time at fault."""
     distinct = list(dict.fromkeys(times))
-    found: list[dict[str, Any]] = []
+    numbers = [_number, _grouped_number] if any("," in text for text in distinct) else [_number]
     furthest = 0
-    for parse in (_number, _iso, *map(_with_date, (*_DATES, ""))):
-        values: dict[str, Any] = {}
-        try:
-            for text in distinct:
-                values[text] = parse(text)
-        except ValueError:
-            furthest = max(furthest, len(values))
-            continue
-        found.append(values)
-        if parse in (_number, _iso):
-            break
-    return found, "" if found else distinct[furthest]
+    for parsers in (numbers, [_iso], map(_with_date, (*_DATES, ""))):
+        found: list[dict[str, Any]] = []
+        for parse in parsers:
+            values: dict[str, Any] = {}
+            try:
+                for text in distinct:
+                    values[text] = parse(text)
+                found.append(values)
+            except ValueError:
+                furthest = max(furthest, len(values))
+        if found:
+            return found, ""
+    return [], distinct[furthest]
+
+
+def may_pass_midnight(moments: Sequence[Any]) -> bool:
+    """Whether these sorted times have no date, and would lie closer together if midnight came between them."""
+    dateless = isinstance(moments[0], datetime) and moments[0].year == _NO_YEAR
+    return dateless and any(later - earlier > timedelta(hours=12) for earlier, later in pairwise(moments))

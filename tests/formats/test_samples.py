@@ -79,6 +79,24 @@ def test_a_log_from_a_spreadsheet(read):
     assert read("log.csv", text, time_column="").words() == [("b", "a")]
 
 
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("9,5", "10,25"),
+        ("999,000", "1,000,000"),
+        ("1,100", "1,200"),
+        ("9:30", "14:00"),
+        ("2024-01-31 09:30:00 UTC", "2024-01-31 09:30:00.5 UTC"),
+        ("2024/01/31 10:00:00 +0200", "2024/01/31 09:00:00 +0000"),
+        ("31.01.2024 09:30:00,100", "31.01.2024 09:30:00,200"),
+        ("31/Jan/2024:09:30:00 +0000", "01/Feb/2024:08:00:00 +0000"),
+        ("Wed, 31 Jan 2024 09:30:00 GMT", "Thu, 01 Feb 2024 08:00:00 GMT"),
+    ],
+)
+def test_times_as_logs_write_them(read, earlier, later):
+    assert read("log.csv", f"case;activity;time\n1;b;{later}\n1;a;{earlier}\n").words() == [("a", "b")]
+
+
 def test_a_folder_holds_anything(tmp_path):
     (tmp_path / "b.json").write_bytes(b"x\r\n\0")
     (tmp_path / "a.json").write_bytes(b"")
@@ -111,6 +129,8 @@ def test_tokens_are_decided_once_over_all_inputs():
         ("log.csv", "case,activity\n1,a\n,b\n", "log.csv:3.*'case' is empty"),
         ("log.csv", 'case,activity\n1,"a\n2,b\n', "log.csv:2.*quote"),
         ("log.csv", "case,activity,time\n1,a,01/02/2024\n1,b,02/01/2024\n", "day and month"),
+        ("log.csv", 'case,activity,time\n1,a,950\n1,b,"1,200"\n', "log.csv:3: the comma of '1,200'"),
+        ("log.csv", "case,activity,time\n1,a,23:58\n1,b,00:03\n", "log.csv:3: '00:03' has no date.*midnight"),
         ("log.csv", "case,activity,time\n1,a,2024-01-01\n1,b,soon\n", "log.csv:3.*'soon'"),
     ],
 )
