@@ -92,4 +92,5 @@ def _seed_suffix(sources: Sequence[Data]) -> str:
     """The suffix that the files of a folder of seeds mostly have. A program may tell its input's kind by it."""
     folders = [source for source in sources if isinstance(source, str | os.PathLike) and os.path.isdir(source)]
     suffixes = [suffix_of(path) for source in folders for path in folder.files_in(source)]
+    suffixes = [suffix if suffix[1:].isalnum() else "" for suffix in suffixes]  # the command may hand it to a shell
     return max(sorted(set(suffixes)), key=suffixes.count, default="")

@@ -5,7 +5,7 @@ import click
 import gi_cli
 from gi_cli.api.learning import JOBS, SEED, TIME_LIMIT
 from gi_cli.cli.options import FILE, F, learner_option, negative_option, reader_options, scheduler_option
-from gi_cli.cli.oracle_options import oracle_arguments, oracle_options
+from gi_cli.cli.oracle_options import oracle_arguments, oracle_files, oracle_options
 from gi_cli.cli.output import emit, emit_tables, tell
 from gi_cli.formats import modelfile
 from gi_cli.formats.files import check_output, suffix_of
@@ -51,14 +51,8 @@ def command(samples: tuple[str, ...], algo: str, output: str | None, to: str | N
         listed = [
             name for name, takers in owners().items() if next(iter(takers.values())).type in ("strings", "contexts")
         ]
-        oracle_files = [
-            options["oracle_model"],
-            options["oracle_cache"],
-            (options["oracle_py"] or "").rpartition(":")[0],
-        ]
-        check_output(
-            output, [*samples, *oracle_files, *options["negative"], *(options[name] for name in ("over", *listed))]
-        )
+        named = [options[name] for name in ("over", *listed)]
+        check_output(output, [*samples, *options["negative"], *named, *oracle_files(options)])
     options |= oracle_arguments(options)
     lines: list[str] = []
     model = gi_cli.learn(algo, *samples, tell=lines.append, **options)

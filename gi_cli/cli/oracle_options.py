@@ -1,6 +1,9 @@
 """The flags that name an oracle and limit its use, for every command that takes one."""
 
+import os
+import shlex
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import click
@@ -39,6 +42,15 @@ def oracle_options(command: F) -> F:
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
+
+
+def oracle_files(options: dict[str, Any]) -> list[str | None]:
+    """Whatever the oracle's flags may name as a file, so that no output replaces it."""
+    place = (options["oracle_py"] or "").rpartition(":")[0]
+    words = [place, place.replace(".", "/") + ".py"]
+    with suppress(ValueError):  # the oracle itself reports a bad command
+        words += shlex.split(options["oracle_cmd"] or "")
+    return [options["oracle_model"], options["oracle_cache"], *filter(os.path.isfile, words)]
 
 
 def oracle_arguments(options: dict[str, Any]) -> dict[str, Any]:

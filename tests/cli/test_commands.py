@@ -135,6 +135,20 @@ def test_an_error_is_short_and_loses_nothing(gi, model, arguments, message):
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
+@pytest.mark.parametrize("oracle", [("--oracle-cmd", "sh check.py {}"), ("--oracle-py", "check:member")])
+def test_the_output_never_replaces_the_oracle(gi, model, oracle):
+    Path("check.py").write_text("exit 0")
+    status, _, err = gi("learn", "s.txt", *oracle, "-o", "check.py")
+    assert status == 2 and "also an input" in err and Path("check.py").read_text() == "exit 0"
+
+
+def test_a_seed_s_name_never_reaches_the_shell(gi):
+    Path("seeds").mkdir()
+    Path("seeds/one.a;touch planted").write_text("a")
+    assert gi("table", "seeds", "--oracle-cmd", "sh -c 'grep -qx a {}'").status == 0
+    assert not Path("planted").exists()
+
+
 @pytest.fixture
 def endless(model):
     def heed_ctrl_c():  # a test run in the background inherits it ignored
