@@ -56,15 +56,15 @@ class Course:
         return len(self.hypothesis.grammar.templates)
 
     def draft(self, most: float) -> None:
-        """Cover the seeds and look beyond them, with few checks. Gives up once the `size` is above `most`."""
+        """Cover the seeds, with few checks. Gives up once the `size` is above `most`."""
         self._cover_seeds(most)
         if self.size <= most:
             self._verify(CLEAN_RUN // 4)
             self._cover_seeds()
-            self._explore()
 
     def finish(self) -> None:
-        """Check and repair the draft, until a round changes nothing."""
+        """Look beyond the seeds. Then check and repair, until a round changes nothing."""
+        self._explore(MAX_EXPLORATIONS)
         self.hypothesis = without_short_keywords(self.teacher, self.hypothesis)
         self._cover_seeds()
         for turn in range(MAX_ROUNDS):
@@ -74,7 +74,7 @@ class Course:
             self._check_texts()
             self._cover_seeds()
             if turn == 0:  # the repairs may have struck out more than was wrong
-                self._explore()
+                self._explore(1)
                 self._cover_seeds()
             if self.hypothesis is verified:
                 return
@@ -99,11 +99,11 @@ class Course:
                 if next(lessons) > MAX_LESSONS or not self._learn_from(seed):
                     self._hopeless.add(seed)
 
-    def _explore(self) -> None:
+    def _explore(self, rounds: int) -> None:
         """Look for valid inputs that no seed calls for, among edits and splices, for as long as that finds any."""
         teacher = self.teacher
         edited: set[str] = set()
-        for _ in range(MAX_EXPLORATIONS):
+        for _ in range(rounds):
             trees, fresh = self.hypothesis, [example for example in teacher.examples if example not in edited]
             edited.update(fresh)
             texts = [text for text in [*teacher.seeds, *teacher.examples] if len(text) <= MAX_EXAMPLE]
