@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 import string
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -12,6 +13,7 @@ from gi_cli.learners.program.teacher import Teacher
 from gi_cli.learners.program.tiles import is_operator
 from gi_cli.tokens import Word
 
+MAX_FIELD = 60
 _OPERATORS = list(filter(is_operator, string.punctuation))
 
 
@@ -44,6 +46,13 @@ def neighbours(teacher: Teacher, examples: Iterable[str]) -> list[str]:
 
 def _kind(atom: str) -> str:
     return "1" if atom.isdigit() else "a" if len(atom) == 1 and is_word(atom) else atom
+
+
+def renumberings(examples: Iterable[str]) -> Iterator[str]:
+    """The examples with other values in each field of two digits. A month or an hour is not a class a digit."""
+    for text in examples:
+        for field in re.finditer(r"(?<![0-9])[0-9]{2}(?![0-9])", text):
+            yield from (f"{text[: field.start()]}{value:02}{text[field.end() :]}" for value in range(MAX_FIELD + 1))
 
 
 def splices(teacher: Teacher, texts: Iterable[str], keywords: Container[str]) -> Iterator[str]:

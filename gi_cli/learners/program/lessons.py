@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import count, filterfalse, islice
 
-from gi_cli.learners.program.edits import neighbours, slips, splices
+from gi_cli.learners.program.edits import neighbours, renumberings, slips, splices
 from gi_cli.learners.program.explain import explained
 from gi_cli.learners.program.grammar import ROOT, Cell, Grammar, Kind
 from gi_cli.learners.program.guesses import guesses
@@ -35,6 +35,7 @@ FOR_EACH_RULE = 5  # or this many for each rule, if that is more
 SLIPS = 150  # and edits of the seeds that the grammar accepts
 MAX_CHECKED = 400  # characters in such an input
 MAX_MISTAKES = 12  # that are looked into in one round
+TOLERATED = 0.05  # the share of a round's inputs that may stay invalid, before precision is bought with recall
 
 
 class Course:
@@ -110,7 +111,7 @@ class Course:
             spliced = islice(splices(teacher, texts, trees.grammar.literals), 10 * SPLICED)
             teacher.ask_all(islice(filterfalse(trees.accepts, neighbours(teacher, fresh)), EDITED))
             teacher.ask_all(islice(filterfalse(trees.accepts, spliced), SPLICED))
-            for kind in guesses(teacher, trees):
+            for kind in (*guesses(teacher, trees), renumberings(fresh)):
                 new = [text for text in dict.fromkeys(kind) if teacher.is_new(text) and not trees.accepts(text)]
                 teacher.ask_all(teacher.some(new, GUESSED))
             if not self._follow_hints():
@@ -181,7 +182,7 @@ class Course:
 
     def _check_texts(self) -> None:
         """Check inputs as users will meet them: seeds with a slip in them, and what `gi generate` gives."""
-        teacher, repairer = self.teacher, Repairer(self.teacher, self.hypothesis)
+        teacher = self.teacher
         words = [tuple(text) for text in [*teacher.seeds, *teacher.examples] if len(text) <= MAX_CHECKED]
         edits = map("".join, islice(slips(words, teacher.alphabet, teacher.rng), 20 * SLIPS))
         texts = list(islice(filter(self.hypothesis.accepts, edits), SLIPS))
@@ -190,9 +191,17 @@ class Course:
         wanted = max(GENERATED, FOR_EACH_RULE * finished.sizes()["rules"])
         texts += map(teacher.familiar, inputs_like(finished, lengths, wanted, teacher.rng))
         invalid = [text for text, verdict in zip(texts, teacher.ask_all(texts), strict=True) if not verdict]
+        self._refute(invalid)
+        stubborn = list(filter(self.hypothesis.accepts, invalid))
+        if len(stubborn) > TOLERATED * len(texts):
+            teacher.strict = True
+            self._refute(stubborn)
+
+    def _refute(self, invalid: list[str]) -> None:
+        repairer = Repairer(self.teacher, self.hypothesis)
         for text in sorted(invalid, key=len)[:MAX_MISTAKES]:
             if self.hypothesis.accepts(text):
-                repairer.refute(shrunk_mistake(teacher, self.hypothesis, text))
+                repairer.refute(shrunk_mistake(self.teacher, self.hypothesis, text))
                 self.hypothesis = repairer.hypothesis
 
     def _verify(self, wanted: int) -> None:

@@ -63,8 +63,12 @@ class Repairer:
         focus = self._focus(tree)
         suspects = sorted(self._suspects(_node_at(tree, focus), focus), key=lambda suspect: -len(suspect[0]))
         particular = self._particular(tree, suspects)
-        if particular and (self._reserve(tree, particular[0][0]) or self._is_coincidence(tree, particular)):
+        if particular and self._reserve(tree, particular[0][0]):
             return
+        if particular and self._is_coincidence(tree, particular):
+            suspects = [suspect for suspect in particular if self._teacher.strict and self._is_spare(suspect[1])]
+            if not suspects:
+                return
         if any(isinstance(cell.content, str) for _, cell in suspects):
             suspects = [suspect for suspect in suspects if suspect[1].content is not Claim.REPEATED]
         if not suspects:
@@ -181,6 +185,12 @@ class Repairer:
         if len(particular) == 1 and isinstance(char := particular[0][1].content, str):
             return self._teacher.ask(self.hypothesis.spell(tree, avoid=char))
         return len(particular) > 1
+
+    def _is_spare(self, cell: Cell) -> bool:
+        """Whether the cell lets a text be empty, and no seed needs that."""
+        if cell.content is not Claim.EMPTY:
+            return False
+        return not self._loss(Hypothesis(self.hypothesis.grammar.without(cell)), self._teacher.seeds[:MAX_SEEDS])
 
     def _reserve(self, tree: Node, path: Path) -> bool:
         """If the character at `path` makes a name into a keyword, exclude that word, and say so."""

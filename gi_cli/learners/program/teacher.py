@@ -22,6 +22,7 @@ class Teacher:
 
     `examples` are the shrunken inputs that the grammar was built from, and `refuted` the shrunken inputs that it once
     accepted wrongly. Every later grammar must reject those. The last `spared` queries are not to be asked.
+    A `strict` teacher gives up valid inputs to be rid of a fault that no single cell explains.
     """
 
     def __init__(self, oracle: Oracle, seeds: Sequence[str], rng: random.Random, spared: int = 0) -> None:
@@ -37,6 +38,7 @@ class Teacher:
         self.members: dict[str, None] = {}
         self.examples: dict[str, None] = {}
         self.refuted: list[str] = []
+        self.strict = False
         # Where nothing but letters and digits is written, they cannot be forming words.
         self.has_words = not all(char.isalnum() for char in self.alphabet)
         self._atom = re.compile(r"[^\W\d]+|\d+|." if self.has_words else ".", re.DOTALL)
