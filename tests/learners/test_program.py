@@ -6,6 +6,7 @@ import re
 import shlex
 import sys
 from functools import cache
+from xml.etree import ElementTree
 
 import pytest
 
@@ -82,6 +83,12 @@ LANGUAGES = {
         ["@box{}@lid{}", "draw(size:12)", "at(x:1,2;)"],
         ["@a{@b{}}", "f(a:1,b:2)", "f(a:((1)))", "@a{f(a:1)}"],
         ["@a{", "f()", "f(a:1,)", "f((a):1)"],
+    ),
+    "two-digit fields": (
+        matching(r"at (?:[01][0-9]|2[0-3]):[0-5][0-9]"),
+        ["at 09:30"],
+        ["at 23:59", "at 20:00", "at 17:05"],
+        ["at 24:00", "at 9:30", "at 12:60"],
     ),
     "no words": (matching("(?:ab)+c"), ["abababc"], ["abc", "ab" * 9 + "c"], ["c", "abac", "abcc"]),
 }
@@ -247,6 +254,22 @@ def test_a_field_of_letters_and_spaces_is_not_white_space():
     seeds = [",,\n", 'Blue tit,"a, b",1.5\n', '"x",,"y"\n2,wren,\n']
     model = gi_cli.learn("program", seeds, oracle=lambda text: bool(table.fullmatch(text)))
     assert model.accepts(',7 up,"?"\n"","",b\n,,\n') and model.learned["precision"] == 1
+
+
+def is_xml(text):
+    try:
+        ElementTree.fromstring(text)
+    except ElementTree.ParseError:
+        return False
+    return True
+
+
+def test_a_frequent_fault_is_mended_though_no_one_cell_explains_it():
+    """An XML comment may hold a dash, but not at its end."""
+    seeds = ['<a x="1"><b>hi &amp; bye</b><c/></a>', "<doc><!-- n --><p>t</p></doc>"]
+    model = gi_cli.learn("program", seeds, oracle=is_xml, seed=1)
+    assert model.accepts("<p><!-- a b --></p>")
+    assert sum(map(is_xml, model.generate(200, max_length=40))) >= 196
 
 
 def test_a_large_grammar_is_learned_again_and_a_stop_keeps_the_better_draft(monkeypatch):
