@@ -10,7 +10,7 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from gi_cli.learners.program.chart import Hole
-from gi_cli.learners.program.grammar import ROOT, START, Body, Cell, Claim, Grammar, Item, Kind, Slot, is_word
+from gi_cli.learners.program.grammar import ROOT, START, Body, Cell, Claim, Grammar, Kind, Slot, is_word
 from gi_cli.learners.program.teacher import BRACKETS, Hypothesis, Teacher
 from gi_cli.learners.program.tiles import OWN, PHRASES, Style, Tile, Tiler, Tiling
 from gi_cli.learners.program.words import family_of
@@ -72,7 +72,7 @@ class Changes:
     def _recurring(self, hole: Hole) -> Body:
         """The items of the hole, if they have a slot for a phrase, and match a part of its text."""
         items = self._grammar.templates[hole.template][hole.first : hole.last]
-        if len(items) < 2 or not any(map(self._is_phrase, items)):
+        if len(items) < 2 or not any(map(self._grammar.is_phrase, items)):
             return ()
         starts = (cut for cut in self.tiler.cuts if hole.start <= cut < hole.end)
         return items if any(self.tiler.ends(items, start) & (2 << hole.end) - 1 for start in starts) else ()
@@ -90,9 +90,9 @@ class Changes:
         """`whole` says that the hole cuts no token in two."""
         new, body = self._text[hole.start : hole.end], self._grammar.templates[hole.template]
         price = self.tiler.cut_cost(hole.start) + self.tiler.cut_cost(hole.end) + LOPSIDED * _is_lopsided(new)
-        if new[:1].isspace() and hole.first and self._is_gap(body[hole.first - 1]):
+        if new[:1].isspace() and hole.first and self._grammar.is_gap(body[hole.first - 1]):
             price += SPARE_BLANK
-        if new[-1:].isspace() and hole.last < len(body) and self._is_gap(body[hole.last]):
+        if new[-1:].isspace() and hole.last < len(body) and self._grammar.is_gap(body[hole.last]):
             price += SPARE_BLANK
         if whole and (extra := self._new_slot_price(hole)) is not None:
             yield from self._fillers(hole, price + extra, None)
@@ -135,8 +135,8 @@ class Changes:
             if not 0 < hole.first < len(body) or hole.start == hole.end:
                 return None
             sides = (reversed(body[: hole.first]), body[hole.first :])
-            beside = (next(filterfalse(self._is_gap, side), "") for side in sides)
-            return NEW_SLOT + ABUTTING * any(map(self._is_phrase, beside))
+            beside = (next(filterfalse(self._grammar.is_gap, side), "") for side in sides)
+            return NEW_SLOT + ABUTTING * any(map(self._grammar.is_phrase, beside))
         kinds = [grammar.slots[item].kind if isinstance(item, int) else None for item in items]
         if Kind.TAG in kinds or Kind.GAP in (kinds[0], kinds[-1]) or kinds == [Kind.PHRASE]:
             return None
@@ -164,7 +164,7 @@ class Changes:
         grammar.asleep -= {cell}
         if change.tight:
             body = enumerate(grammar.templates[hole.template])
-            kept = (item for at, item in body if abs(at - hole.first) != 1 or not self._is_gap(item))
+            kept = (item for at, item in body if abs(at - hole.first) != 1 or not self._grammar.is_gap(item))
             grammar.templates[hole.template] = tuple(kept)
         if isinstance(content, str):
             self._widen(grammar, cell.slot, hole)
@@ -188,16 +188,10 @@ class Changes:
         if old:
             grammar.allow(Cell(slot, grammar.add_template(old)))
         else:
-            before += () if self._is_gap(before[-1]) else self._gap(grammar, hole.start)
-            after = after if self._is_gap(after[0]) else (*self._gap(grammar, hole.end), *after)
+            before += () if self._grammar.is_gap(before[-1]) else self._gap(grammar, hole.start)
+            after = after if self._grammar.is_gap(after[0]) else (*self._gap(grammar, hole.end), *after)
         grammar.templates[hole.template] = (*before, slot, *after)
         return slot
-
-    def _is_gap(self, item: Item) -> bool:
-        return isinstance(item, int) and self._grammar.slots[item].kind is Kind.GAP
-
-    def _is_phrase(self, item: Item) -> bool:
-        return isinstance(item, int) and self._grammar.slots[item].kind is Kind.PHRASE
 
     def _gap(self, grammar: Grammar, at: int) -> tuple[int, ...]:
         gap = None if " " in self._text[max(0, at - 1) : at + 1] else self.tiler.between(at, text=False, gap=True)

@@ -13,7 +13,7 @@ from gi_cli.learners.program.teacher import Teacher
 from gi_cli.learners.program.tiles import is_operator
 from gi_cli.tokens import Word
 
-MAX_FIELD = 60
+MAX_FIELD = 60  # the highest value tried in a field of two digits
 _OPERATORS = list(filter(is_operator, string.punctuation))
 
 
@@ -49,7 +49,7 @@ def _kind(atom: str) -> str:
 
 
 def renumberings(examples: Iterable[str]) -> Iterator[str]:
-    """The examples with other values in each field of two digits. A month or an hour is not a class a digit."""
+    """The examples with other values in each two-digit field. In a month or an hour, one digit limits the other."""
     for text in examples:
         for field in re.finditer(r"(?<![0-9])[0-9]{2}(?![0-9])", text):
             yield from (f"{text[: field.start()]}{value:02}{text[field.end() :]}" for value in range(MAX_FIELD + 1))

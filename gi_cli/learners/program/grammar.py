@@ -185,6 +185,12 @@ class Grammar:
         """Whether the character would run into a word beside it, with no gap between."""
         return is_word(char) or char in self.word_marks
 
+    def is_phrase(self, item: Item) -> bool:
+        return isinstance(item, int) and self.slots[item].kind is Kind.PHRASE
+
+    def is_gap(self, item: Item) -> bool:
+        return isinstance(item, int) and self.slots[item].kind is Kind.GAP
+
     def slots_of(self, template: int) -> list[int]:
         return [item for item in self.templates[template] if isinstance(item, int)]
 

@@ -66,7 +66,7 @@ def _repetitions(teacher: Teacher, trees: Trees) -> Iterator[str]:
     separators = ["", *(mark for mark in ",;" if mark in teacher.alphabet)]
     for template in _phrases(grammar):
         body, row = grammar.templates[template], _row(trees, template)
-        slots = [place for place, item in enumerate(body) if _is_phrase(grammar, item)]
+        slots = [place for place, item in enumerate(body) if grammar.is_phrase(item)]
         stretches = [(place, place + 1) for place in slots if 0 < place < len(body) - 1]
         for opening, closing in BRACKETS:
             if opening in body and closing in body:
@@ -83,11 +83,13 @@ def _insertions(teacher: Teacher, trees: Trees) -> Iterator[str]:
     phrases = [trees.spell(trees.plain(template)) for template in _sorts(grammar)]
     for template in _phrases(grammar):
         body, row = grammar.templates[template], _row(trees, template)
-        solid = [place for place, item in enumerate(body) if isinstance(item, str) or not _is_gap(grammar, item)]
+        solid = [place for place, item in enumerate(body) if not grammar.is_gap(item)]
+        first, last = grammar.edges(template)
+        core = _joined(teacher, grammar, row[1 + bool(first) : -1 - bool(last)])  # one item, if it adds to a list
         for before, after in pairwise(solid):
             one, other = body[before], body[after]
             if isinstance(one, str) and isinstance(other, str) and (after > before + 1 or (one, other) in BRACKETS):
-                for phrase in [*phrases, _core(teacher, trees, template)]:
+                for phrase in [*phrases, core]:
                     yield _joined(teacher, grammar, [*row[: after + 1], phrase, *row[after + 1 :]])
 
 
@@ -114,23 +116,9 @@ def _phrases(grammar: Grammar) -> list[int]:
 
 
 def _sorts(grammar: Grammar) -> list[int]:
-    """One template for each set of slots that takes any."""
+    """The template that each slot for phrases was first seen with."""
     firsts = {slot.fillers[0] for slot in grammar.slots.values() if slot.kind is Kind.PHRASE and slot.fillers}
     return sorted(firsts)
-
-
-def _core(teacher: Teacher, trees: Trees, template: int) -> str:
-    """The template's text without the phrases at its edges: one item of a list, if it adds to one."""
-    first, last = trees.grammar.edges(template)
-    return _joined(teacher, trees.grammar, _row(trees, template)[1 + bool(first) : -1 - bool(last)])
-
-
-def _is_phrase(grammar: Grammar, item: str | int) -> bool:
-    return isinstance(item, int) and grammar.slots[item].kind is Kind.PHRASE
-
-
-def _is_gap(grammar: Grammar, item: int) -> bool:
-    return grammar.slots[item].kind is Kind.GAP
 
 
 def _row(trees: Trees, template: int) -> list[str]:
@@ -142,7 +130,7 @@ def _row(trees: Trees, template: int) -> list[str]:
         if isinstance(item, str):
             texts.append(item)
         else:
-            fillers = grammar.slots[item].fillers if _is_phrase(grammar, item) else ()
+            fillers = grammar.slots[item].fillers if grammar.is_phrase(item) else ()
             texts.append(trees.spell_part(item, trees.default(item) or tuple(map(trees.plain, fillers[:1]))))
     return [left, *texts, right]
 
