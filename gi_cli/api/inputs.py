@@ -28,8 +28,8 @@ def take(options: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:
 def last_options(options: dict[str, Any], function: str) -> Reading:
     """The reader's options, which must be all that are left."""
     reading = Reading(**take(options, Reading._fields))
-    if unknown := take(options, list(options)):
-        raise GiError(f"{function} has no option {min(unknown)!r}")
+    if options:
+        raise GiError(f"{function} has no option {min(options)!r}")
     return reading
 
 

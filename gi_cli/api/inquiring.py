@@ -30,7 +30,7 @@ TOKENS = Option("tokens", "choice", None, "What a symbol is.", choices=tuple(MOD
 def find_adjuncts(
     sources: Sequence[Data], model: Model | None, tell: Callable[[str], None], **options: Any
 ) -> findings.Findings:
-    top, longest = (option.value(options.pop(option.name, None)) for option in (TOP, MAX_LENGTH))
+    top, longest = (option.take(options) for option in (TOP, MAX_LENGTH))
     sample = gather(sources, last_options(options, "adjuncts_in"), like=model)
     for remark in sample.remarks:
         tell(remark)
@@ -44,7 +44,7 @@ def find_adjuncts(
 def inquire(left: str, element: str, right: str, *, algorithms: Sequence[str] = (), **options: Any) -> evidence.Inquiry:
     if not element:
         raise GiError("give the element to ask about, as in --left a --element b --right c")
-    mode, seed, max_count = (option.value(options.pop(option.name, None)) for option in (TOKENS, SEED, MAX_COUNT))
+    mode, seed, max_count = (option.take(options) for option in (TOKENS, SEED, MAX_COUNT))
     tokens = Tokenizer(mode or ("words" if any(len(text.split()) > 1 for text in (left, element, right)) else "chars"))
     question = evidence.Question(tokens.split(left), tokens.split(element), tokens.split(right), tokens)
     options = take(options, list(options))

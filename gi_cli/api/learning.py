@@ -25,7 +25,7 @@ TIME_LIMIT = Option("time_limit", "float", None, "Stop after this many seconds."
 
 def start_run(options: dict[str, Any]) -> Run:
     """Take the options that every learner has."""
-    return Run(**{option.name: option.value(options.pop(option.name, None)) for option in (SEED, JOBS, TIME_LIMIT)})
+    return Run(**{option.name: option.take(options) for option in (SEED, JOBS, TIME_LIMIT)})
 
 
 def learn(

@@ -20,13 +20,12 @@ def rank(
     *,
     negative: Data | Several | None = None,
     scheduler: str | None = None,
-    folds: int | None = None,
     report: StrPath | None = None,
     **options: Any,
 ) -> ranking.Ranking:
     run = start_run(options)
+    folds = FOLDS.take(options)
     reading = last_options(options, "rank")
-    folds = FOLDS.value(folds)
     sample = gather(sources, reading, sources_in(negative))
     with open_pool(run.jobs, scheduler) as pool:
         seconds = run.time_limit or ranking.SECONDS

@@ -15,8 +15,8 @@ ODDEST = Option("oddest", "int", None, "List the N oddest, with the event at fau
 class Scores:
     """Each row of `sample` with its surprisals: all in order, or with `oddest` only those of `odd`."""
 
-    def __init__(self, model: Model, sources: Sequence[Data], *, oddest: int | None = None, **options: Any) -> None:
-        oddest = ODDEST.value(oddest)
+    def __init__(self, model: Model, sources: Sequence[Data], **options: Any) -> None:
+        oddest = ODDEST.take(options)
         self._model = model
         self.sample = read_samples(sources, reading_for(model, last_options(options, "score")), keep_text=True)
         self.odd = oddity.oddest(model, self.sample, oddest) if oddest else []

@@ -29,7 +29,7 @@ def tabulate(
     substrings = substrings or bool(strings or contexts)
     if substrings and (prefixes or suffixes):
         raise GiError("--prefixes and --suffixes make one table, and --strings and --contexts another; choose one")
-    top, max_length, jobs = (option.value(options.pop(option.name, None)) for option in (TOP, MAX_LENGTH, JOBS))
+    top, max_length, jobs = (option.take(options) for option in (TOP, MAX_LENGTH, JOBS))
     settings = take(options, ORACLE_KEYWORDS)
     reading = last_options(options, "table")
     hints: list[Data] = [given for given in (prefixes, suffixes, strings) if given]

@@ -40,9 +40,9 @@ class Option(NamedTuple):
             return f"-{self.name}"
         return ("--no-" if self.default is True else "--") + self.name.replace("_", "-")
 
-    def value(self, given: Any) -> Any:
-        """What was given, once checked; or for None, the default."""
-        if given is None:
+    def take(self, options: dict[str, Any]) -> Any:
+        """Remove this option. Gives its value, once checked, or the default if it was not set."""
+        if (given := options.pop(self.name, None)) is None:
             return self.default
         self.check(given)
         return given
