@@ -22,7 +22,8 @@ _DATES = (
     ),
 )
 _CLOCKS = ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%H:%M:%S,%f", "%I:%M %p", "%I:%M:%S %p")
-_ZONES = ("", " UTC", " GMT", " %z")
+_ZONES = (" UTC", " GMT", " %z")
+_ZONED = re.compile(r"\s(UTC|GMT|Z|[-+]\S+)$", re.IGNORECASE)
 _NO_YEAR = 1900  # what `strptime` gives a clock with no date
 
 
@@ -51,9 +52,9 @@ def _iso(text: str) -> datetime:
     return _zoned(datetime.fromisoformat(text))
 
 
-def _with_date(date: str) -> Callable[[str], datetime]:
+def _with_date(date: str, zones: Sequence[str]) -> Callable[[str], datetime]:
     gap = ":" if date.startswith("%d/%b") else " "  # as web servers write it
-    layouts = [date, *(f"{date}{gap}{clock}{zone}".strip() for zone in _ZONES for clock in _CLOCKS)]
+    layouts = [date, *(f"{date}{gap}{clock}{zone}".strip() for zone in zones for clock in _CLOCKS)]
 
     def parse(text: str) -> datetime:
         for layout in layouts:
@@ -72,8 +73,9 @@ def readings(times: Sequence[str]) -> tuple[list[dict[str, Any]], str]:
     """Each way to read all the times, as `01/02` and `1,200` have two. If there is none, also the time at fault."""
     distinct = list(dict.fromkeys(times))
     numbers = [_number, _grouped_number] if any("," in text for text in distinct) else [_number]
+    zones = ("", *_ZONES) if any(map(_ZONED.search, distinct)) else ("",)  # each layout tried costs a compilation
     furthest = 0
-    for parsers in (numbers, [_iso], map(_with_date, (*_DATES, ""))):
+    for parsers in (numbers, [_iso], (_with_date(date, zones) for date in (*_DATES, ""))):
         found: list[dict[str, Any]] = []
         for parse in parsers:
             values: dict[str, Any] = {}
