@@ -108,7 +108,7 @@ def test_it_recovers_the_language(name):
     assert [text for text in [*seeds, *valid] if not model.accepts(text)] == []
     assert list(filter(model.accepts, invalid)) == []
     assert sum(map(oracle, model.generate(100, seed=1, max_length=80))) >= 98
-    assert model.learned["queries"] < 5_000 and model.sizes()["rules"] < 60
+    assert model.learned["queries"] < 4_000 and model.sizes()["rules"] < 60
 
 
 def test_the_grammar_reads_well():
